@@ -1,0 +1,95 @@
+"""The two feature maps that nearly every linear model wants: a common scale, and a constant."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from coursekit.arrays import Matrix, Samples
+from coursekit.base import Transformer
+from coursekit.validation import (
+    as_matrix,
+    as_new_samples,
+    as_samples,
+    check_flag,
+    check_positive,
+    remember_columns,
+)
+
+ROUNDING = 4 * np.finfo(float).eps  # a relative spread this small is noise in the last digit
+
+
+class Standardize(Transformer):
+    """Give each column mean 0 and standard deviation 1: z = (x − ``mean_``) / ``scale_``.
+
+    The deviation is the population's (divided by n). A constant column gets scale 1.
+    Subtracting the mean fills in a sparse matrix; ``with_mean=False`` only divides, and keeps it.
+
+    >>> Standardize().fit_transform([[1, 7], [3, 7]]).tolist()
+    [[-1.0, 0.0], [1.0, 0.0]]
+    """
+
+    def __init__(self, *, with_mean: bool = True) -> None:
+        self.with_mean = with_mean
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Measure each column's mean and deviation."""
+        samples = as_matrix(X) if check_flag(self.with_mean, "with_mean") else as_samples(X)
+        # Work in units of each column's largest entry, so that no square overflows.
+        largest = abs(samples).max(axis=0)
+        largest = largest.toarray().ravel() if sparse.issparse(largest) else largest
+        unit = np.ldexp(1.0, np.frexp(largest)[1] - 1)  # a power of two divides without rounding
+        mean, deviation = _moments(samples / unit)
+        self.mean_ = mean * unit
+        self.scale_ = np.where(deviation > ROUNDING * abs(mean), deviation * unit, 1.0)
+        remember_columns(self, X)
+        return self
+
+    def transform(self, X: Any) -> Samples:
+        """Apply the means and deviations from `fit`. Shape (n, d)."""
+        samples = as_new_samples(self, X, dense=self.with_mean)
+        scaled = (samples - self.mean_ if self.with_mean else samples) / self.scale_
+        return scaled.tocsr() if sparse.issparse(scaled) else scaled
+
+
+def _moments(X: Samples) -> tuple[Matrix, Matrix]:
+    """Each column's mean and standard deviation."""
+    n, d = X.shape
+    if not sparse.issparse(X):
+        shifted = X - X[0]  # makes a constant column exactly 0
+        return X[0] + shifted.mean(axis=0), shifted.std(axis=0)
+    X = X.tocsr()
+    mean = X.sum(axis=0) / n
+    stored = np.bincount(X.indices, (X.data - mean[X.indices]) ** 2, minlength=d)
+    zeros = n - np.bincount(X.indices, minlength=d)
+    constant = (X.max(axis=0) - X.min(axis=0)).toarray().ravel() == 0
+    return mean, np.where(constant, 0.0, np.sqrt((stored + zeros * mean**2) / n))
+
+
+class Augment(Transformer):
+    """Append a constant column: x̃ = (x, `constant`). Its weight then plays the part of the bias.
+
+    >>> Augment().fit_transform([[2, 3]]).tolist()
+    [[2.0, 3.0, 1.0]]
+    """
+
+    def __init__(self, *, constant: float = 1.0) -> None:
+        self.constant = constant
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Note the number of columns; there is nothing else to learn."""
+        check_positive(self.constant, "constant")
+        as_samples(X)
+        remember_columns(self, X)
+        return self
+
+    def transform(self, X: Any) -> Samples:
+        """X with the constant as its last column. Shape (n, d + 1); sparse if X is."""
+        samples = as_new_samples(self, X)
+        column = np.full((samples.shape[0], 1), float(self.constant))
+        if sparse.issparse(samples):
+            return sparse.hstack([samples, sparse.csr_array(column)], format="csr")
+        return np.hstack([samples, column])
+
+    def _names_out(self, names: list[str]) -> list[str]:
+        return [*names, "constant"]

@@ -1,0 +1,135 @@
+"""How good are the predictions? Each function takes the truth first."""
+
+from typing import Any
+
+import numpy as np
+
+from coursekit.arrays import Indices, Labels
+from coursekit.validation import as_labels, as_vector, check_choice, unique_labels
+
+__all__ = ["accuracy", "confusion_matrix", "f1", "mean_squared_error", "precision", "recall"]
+
+
+def accuracy(y_true: Any, y_pred: Any) -> float:
+    """The fraction of predictions that are right.
+
+    >>> accuracy(["cat", "cat", "dog", "dog"], ["cat", "dog", "dog", "dog"])
+    0.75
+    """
+    truth, predicted = _paired(y_true, y_pred)
+    return float(np.mean(truth == predicted))
+
+
+def confusion_matrix(y_true: Any, y_pred: Any, *, labels: Any = None) -> Indices:
+    """Counts indexed [true, predicted], with the classes sorted or in the order of `labels`.
+
+    >>> confusion_matrix(["cat", "cat", "dog"], ["cat", "dog", "dog"]).tolist()
+    [[1, 1], [0, 1]]
+    """
+    classes, counts = _confusion(y_true, y_pred)
+    if labels is None:
+        return counts
+    order = as_labels(labels, name="labels").tolist()
+    if len(set(order)) < len(order) or not set(classes) <= set(order):
+        raise ValueError(f"labels is {order}, but it must name each of {classes} once.")
+    positions = [order.index(label) for label in classes]
+    reordered = np.zeros((len(order), len(order)), dtype=counts.dtype)
+    reordered[np.ix_(positions, positions)] = counts
+    return reordered
+
+
+def precision(y_true: Any, y_pred: Any, *, positive: Any = None, average: Any = None) -> float:
+    """Of the samples predicted positive, the fraction that are positive; 0 if there are none.
+
+    `positive` defaults to the second of two sorted classes. With ``average="macro"`` each class
+    takes its turn as the positive one, and the mean is returned.
+
+    >>> precision(["ham", "ham", "spam"], ["ham", "spam", "spam"])
+    0.5
+    """
+    hits, _, predicted = _tallies(y_true, y_pred, positive, average)
+    return _mean_ratio(hits, predicted)
+
+
+def recall(y_true: Any, y_pred: Any, *, positive: Any = None, average: Any = None) -> float:
+    """Of the positive samples, the fraction that were found. Options as for `precision`.
+
+    >>> recall(["ham", "ham", "spam"], ["ham", "spam", "spam"])
+    1.0
+    """
+    hits, actual, _ = _tallies(y_true, y_pred, positive, average)
+    return _mean_ratio(hits, actual)
+
+
+def f1(y_true: Any, y_pred: Any, *, positive: Any = None, average: Any = None) -> float:
+    """The harmonic mean of precision and recall. Options as for `precision`.
+
+    >>> round(f1(["ham", "ham", "spam"], ["ham", "spam", "spam"]), 3)
+    0.667
+    """
+    hits, actual, predicted = _tallies(y_true, y_pred, positive, average)
+    return _mean_ratio(2 * hits, actual + predicted)
+
+
+def mean_squared_error(y_true: Any, y_pred: Any) -> float:
+    """The mean of (y_true − y_pred)².
+
+    >>> mean_squared_error([1, 2], [1, 4])
+    2.0
+    """
+    truth = as_vector(y_true, "y_true")
+    return float(np.mean((truth - as_vector(y_pred, "y_pred", len(truth))) ** 2))
+
+
+def _paired(y_true: Any, y_pred: Any) -> tuple[Labels, Labels]:
+    truth, predicted = as_labels(y_true, name="y_true"), as_labels(y_pred, name="y_pred")
+    if len(truth) != len(predicted):
+        raise ValueError(
+            f"y_true has {len(truth)} labels but y_pred has {len(predicted)}. "
+            "Both must belong to the same samples."
+        )
+    if {_text_or_not(truth), _text_or_not(predicted)} == {"text", "not text"}:
+        raise ValueError(
+            f"y_true has labels like {truth.tolist()[0]!r} but y_pred has labels like "
+            f"{predicted.tolist()[0]!r}, so none could match. Code both in the same way."
+        )
+    return truth, predicted
+
+
+def _text_or_not(labels: Labels) -> str:
+    if labels.dtype != object:
+        return "text" if labels.dtype.kind in "US" else "not text"
+    return "text" if all(isinstance(label, str) for label in labels) else "mixed"
+
+
+def _confusion(y_true: Any, y_pred: Any) -> tuple[list[Any], Indices]:
+    classes, codes = unique_labels(np.concatenate(_paired(y_true, y_pred)))
+    counts = np.zeros((len(classes), len(classes)), dtype=int)
+    np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
+    return classes.tolist(), counts
+
+
+def _tallies(y_true: Any, y_pred: Any, positive: Any, average: Any) -> Indices:
+    """Rows of hits, actual members and predicted members; a column for each positive class."""
+    check_choice(average, "average", (None, "macro"))
+    classes, counts = _confusion(y_true, y_pred)
+    tallies = np.array([counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)])
+    if average == "macro":
+        if positive is not None:
+            raise ValueError('Give either positive or average="macro", not both.')
+        return tallies
+    if positive is None:
+        if len(classes) != 2:
+            raise ValueError(
+                f"The labels are {classes}, so it is not clear which is the positive one. "
+                'Name it with positive=..., or use average="macro".'
+            )
+        positive = classes[1]
+    if positive not in classes and len(classes) == 1:  # a batch may hold negatives only
+        return np.zeros((3, 1), dtype=int)
+    check_choice(positive, "positive", classes)
+    return tallies[:, [classes.index(positive)]]
+
+
+def _mean_ratio(part: Indices, whole: Indices) -> float:
+    return float(np.mean(part / np.maximum(whole, 1)))

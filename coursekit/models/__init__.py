@@ -1,0 +1,1 @@
+"""One model a file: its objective, and a thin estimator around a solver."""

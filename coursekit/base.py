@@ -6,8 +6,9 @@ is kept in attributes whose names end in an underscore.
 
 import copy
 import inspect
+from collections.abc import Callable
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +16,8 @@ from scipy import sparse
 from coursekit.arrays import Indices, Labels
 from coursekit.metrics import accuracy
 from coursekit.validation import check_fitted
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 @cache
@@ -93,7 +96,9 @@ class Classifier(Estimator):
 
     def predict(self, X: Any) -> Labels:
         """The class with the largest score. A tie goes to the class that is first in `classes_`."""
-        scores = self.decision_function(X)
+        return self._labels_for(self.decision_function(X))
+
+    def _labels_for(self, scores: np.ndarray) -> Labels:
         return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
 
     def score(self, X: Any, y: Any) -> float:
@@ -154,15 +159,72 @@ def _is_estimator(value: Any) -> bool:
     return hasattr(value, "get_params") and not isinstance(value, type)
 
 
+def is_classifier(estimator: Any) -> bool:
+    """Whether an estimator, ours or scikit-learn's, predicts classes rather than numbers."""
+    if isinstance(estimator, Estimator) or not hasattr(estimator, "__sklearn_tags__"):
+        return getattr(estimator, "_estimator_type", None) == "classifier"
+    return estimator.__sklearn_tags__().estimator_type == "classifier"
+
+
+def check_estimator_like(value: Any, name: str, methods: tuple[str, ...] = ("fit",)) -> None:
+    """Refuse anything but an estimator that has all the given methods."""
+    if isinstance(value, type):
+        raise ValueError(
+            f"{name} is the class {value.__name__}, but an estimator is needed. "
+            f"Add brackets: {value.__name__}()."
+        )
+    for method in (*methods, "get_params"):
+        if not hasattr(value, method):
+            raise ValueError(
+                f"{name} is a {type(value).__name__}, which has no {method} method. "
+                f"An estimator with {' and '.join(methods)} is needed."
+            )
+
+
+class _Delegated:
+    def __init__(self, method: Callable[..., Any]) -> None:
+        self.method = method
+
+    def __get__(self, wrapper: Any, kind: type | None = None) -> Any:
+        if wrapper is not None:
+            getattr(wrapper._delegate, self.method.__name__)  # AttributeError if it has none
+        return self.method.__get__(wrapper, kind)
+
+
+def if_delegate_has_it(method: Method) -> Method:
+    """Let a wrapper's method exist only if its ``_delegate`` has one of that name.
+
+    Callers ask ``hasattr(model, "predict_proba")``, and a wrapper should give the true answer.
+    """
+    return cast(Method, _Delegated(method))
+
+
 def clone(original: Any) -> Any:
     """A new, unfitted estimator with the same options. It works on scikit-learn's too."""
+    if original is None or isinstance(original, str | int | float):
+        return original
     if _is_estimator(original):
+        if hasattr(original, "__sklearn_clone__"):
+            return original.__sklearn_clone__()
         return type(original)(**clone(original.get_params(deep=False)))
     if type(original) is dict:
         return {key: clone(value) for key, value in original.items()}
     if type(original) in (list, tuple):
         return type(original)(clone(item) for item in original)
     return copy.deepcopy(original)
+
+
+def same_options(a: Any, b: Any) -> bool:
+    """Whether two estimators, or two values of an option, are sure to behave alike."""
+    if a is b or type(a) is not type(b):
+        return a is b
+    if _is_estimator(a) and not hasattr(a, "__sklearn_clone__"):  # that may keep what was learned
+        return same_options(a.get_params(deep=False), b.get_params(deep=False))
+    if isinstance(a, dict):
+        return same_options(list(a.items()), list(b.items()))
+    if isinstance(a, list | tuple):
+        return len(a) == len(b) and all(map(same_options, a, b))
+    return isinstance(a, str | int | float | np.generic | np.ndarray) and np.array_equal(a, b)
 
 
 def count_rows(X: Any) -> int:

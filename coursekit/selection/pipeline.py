@@ -1,0 +1,224 @@
+"""Feature maps and a model as one estimator, so that all of them learn from the same rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from coursekit import batch
+from coursekit.arrays import Labels
+from coursekit.base import (
+    Estimator,
+    check_estimator_like,
+    clone,
+    if_delegate_has_it,
+    is_classifier,
+    same_options,
+    take_rows,
+)
+
+
+def make_pipeline(*steps: Any) -> "Pipeline":
+    """Chain feature maps, and usually a model at the end, into one estimator.
+
+    `fit` fits each step, in place, on the output of the step before. A step is named after its
+    class, in lower case: ``pipeline.named_steps["standardize"]`` is a step, as is ``pipeline[0]``,
+    and ``standardize__with_mean`` is an option. ``pipeline[:-1]`` is the feature maps alone.
+
+    >>> from coursekit.features import Augment, Standardize
+    >>> pipeline = make_pipeline(Standardize(), Augment())
+    >>> pipeline.fit_transform([[1], [3]]).tolist()
+    [[-1.0, 1.0], [1.0, 1.0]]
+    >>> pipeline.set_params(augment__constant=5)
+    make_pipeline(Standardize(), Augment(constant=5))
+    """
+    names = [type(step).__name__.lower() for step in steps]
+    uses = Counter(names)
+    numbered = [
+        name if uses[name] == 1 else f"{name}-{names[: i + 1].count(name)}"
+        for i, name in enumerate(names)
+    ]
+    pipeline = Pipeline(list(zip(numbered, steps, strict=True)))
+    pipeline._check_steps()
+    return pipeline
+
+
+class Pipeline(Estimator):
+    """What `make_pipeline` returns. It has whichever of the usual methods its last step has."""
+
+    def __init__(self, steps: list[tuple[str, Any]]) -> None:
+        self.steps = steps
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit each step on the output of the one before."""
+        self._check_steps()
+        before = [(step, dict(vars(step))) for step in self._all_steps()]
+        try:
+            self[-1].fit(self._fit_maps(X, y), y)
+        except BaseException:
+            # New feature maps in front of an old model would predict nonsense without complaint.
+            for step, state in before:
+                step.__dict__ = state
+            raise
+        self.is_fitted_ = True
+        return self
+
+    @if_delegate_has_it
+    def predict(self, X: Any) -> Any:
+        """The last step's predictions for the mapped samples."""
+        return self[-1].predict(self._apply_maps(X))
+
+    @if_delegate_has_it
+    def decision_function(self, X: Any) -> Any:
+        """The last step's scores for the mapped samples."""
+        return self[-1].decision_function(self._apply_maps(X))
+
+    @if_delegate_has_it
+    def predict_proba(self, X: Any) -> Any:
+        """The last step's probabilities for the mapped samples."""
+        return self[-1].predict_proba(self._apply_maps(X))
+
+    @if_delegate_has_it
+    def score(self, X: Any, y: Any) -> float:
+        """The last step's score on the mapped samples: for a classifier, the accuracy."""
+        return self[-1].score(self._apply_maps(X), y)
+
+    @if_delegate_has_it
+    def transform(self, X: Any) -> Any:
+        """The samples after all the steps."""
+        return self[-1].transform(self._apply_maps(X))
+
+    @if_delegate_has_it
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """`fit`, and then `transform` the same samples."""
+        return self.fit(X, y).transform(X)
+
+    @if_delegate_has_it
+    def get_feature_names_out(self, input_features: Any = None) -> Labels:
+        """One name for each column that `transform` returns."""
+        for _, step in self.steps:
+            input_features = step.get_feature_names_out(input_features)
+        return input_features
+
+    @property
+    def named_steps(self) -> dict[str, Any]:
+        """The steps, by name."""
+        return dict(self.steps)
+
+    @property
+    def classes_(self) -> Labels:
+        """The classes of the last step."""
+        return self[-1].classes_
+
+    @property
+    def n_features_in_(self) -> int:  # type: ignore[override]
+        """The number of columns that the first step was fitted on."""
+        return self[0].n_features_in_
+
+    @property
+    def feature_names_in_(self) -> Labels:
+        """The names of those columns, if they had any."""
+        return self[0].feature_names_in_
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, key: int | str | slice) -> Any:
+        if isinstance(key, slice):
+            return Pipeline(self.steps[key])
+        return self.named_steps[key] if isinstance(key, str) else self.steps[key][1]
+
+    def __repr__(self) -> str:
+        return f"make_pipeline({', '.join(repr(step) for _, step in self.steps)})"
+
+    @property
+    def _delegate(self) -> Any:
+        return self[-1]
+
+    @property
+    def _estimator_type(self) -> str | None:
+        return "classifier" if is_classifier(self[-1]) else None
+
+    def __sklearn_tags__(self) -> Any:
+        return self[-1].__sklearn_tags__()
+
+    def _parts(self) -> dict[str, Any]:
+        return self.named_steps
+
+    def _set_option(self, name: str, value: Any) -> None:
+        replaced = [(key, value if key == name else step) for key, step in self.steps]
+        self.steps = value if name == "steps" else replaced
+
+    def _maps(self) -> list[Any]:
+        return [step for _, step in self.steps[:-1]]
+
+    def _all_steps(self) -> list[Any]:
+        nested = [step._all_steps() for _, step in self.steps if isinstance(step, Pipeline)]
+        return [step for _, step in self.steps] + [step for steps in nested for step in steps]
+
+    def _check_steps(self) -> None:
+        if not self.steps:
+            raise ValueError("The pipeline has no steps. Try make_pipeline(Standardize(), model).")
+        for i, (_, step) in enumerate(self.steps):
+            if isinstance(step, list | tuple):
+                raise ValueError("Give the steps one by one: make_pipeline(a, b), not in a list.")
+            needs = ("fit",) if i == len(self) - 1 else ("fit", "transform")
+            check_estimator_like(step, f"Step {i} of the pipeline", needs)
+        if len({id(step) for _, step in self.steps}) < len(self):
+            raise ValueError("One object is two steps of the pipeline. Make a new one for each.")
+
+    def _fit_maps(self, X: Any, y: Any) -> Any:
+        for step in self._maps():
+            has_both = hasattr(step, "fit_transform")
+            X = step.fit_transform(X, y) if has_both else step.fit(X, y).transform(X)
+        return X
+
+    def _apply_maps(self, X: Any) -> Any:
+        for step in self._maps():
+            X = step.transform(X)
+        return X
+
+    # In a batch, pipelines that differ only in their last step share the maps and their output.
+
+    @property
+    def _shares_work(self) -> bool:
+        return len(self) > 1 or batch.shares_work(self[-1])
+
+    @classmethod
+    def _fit_many(cls, X: Any, tasks: Sequence[batch.Task]) -> list[Any]:
+        models: list[Any] = [clone(task.estimator) for task in tasks]
+        for group in _same_maps_and_data(tasks):
+            first, (_, rows, y) = models[group[0]], tasks[group[0]]
+            first._check_steps()
+            Z = batch.attempt(first._fit_maps, take_rows(X, rows), y)
+            rest = [batch.Task(models[i][-1], np.arange(len(rows)), y) for i in group]
+            outcomes = [Z] * len(group) if batch.failed(Z) else batch.fit_many(Z, rest)
+            maps = first.steps[:-1]
+            for i, last in zip(group, outcomes, strict=True):
+                if batch.failed(last):
+                    models[i] = batch.renumber(last, rows)
+                else:
+                    models[i].steps = [*maps, (models[i].steps[-1][0], last)]
+                    models[i].is_fitted_ = True
+        return models
+
+    @classmethod
+    def _predict_many(cls, X: Any, models: Sequence[Self]) -> list[Any]:
+        outcomes = {}
+        for group in batch.group_positions(tuple(map(id, m._maps())) for m in models).values():
+            Z = batch.attempt(models[group[0]]._apply_maps, X)
+            last = [models[i][-1] for i in group]
+            predictions = [Z] * len(group) if batch.failed(Z) else batch.predict_many(Z, last)
+            outcomes.update(zip(group, predictions, strict=True))
+        return [outcomes[i] for i in range(len(models))]
+
+
+def _same_maps_and_data(tasks: Sequence[batch.Task]) -> list[list[int]]:
+    """The positions of the tasks, grouped so that a group's feature maps would learn the same."""
+    groups: list[list[int]] = []
+    for positions in batch.group_positions((id(task.rows), id(task.y)) for task in tasks).values():
+        maps = [tasks[i].estimator.steps[:-1] for i in positions]
+        twins = (next(j for j, b in enumerate(maps) if same_options(a, b)) for a in maps)
+        groups += [[positions[j] for j in same] for same in batch.group_positions(twins).values()]
+    return groups

@@ -1,0 +1,59 @@
+"""Logistic regression: a linear score, read as the log-odds of the positive class."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from coursekit.arrays import Matrix
+from coursekit.models.likelihood import LikelihoodClassifier
+from coursekit.models.linear import LinearClassifier
+from coursekit.solvers.cross_entropy import LogisticLoss, sigmoid
+from coursekit.validation import as_samples, class_weights, encode_signs, remember_columns
+
+
+class LogisticRegression(LinearClassifier, LikelihoodClassifier):
+    """Models p(``classes_[1]`` | x) as σ(f(x)), where f(x) = ⟨w, x⟩ + b.
+
+    With labels yᵢ = ±1, `fit` minimises  ½‖w‖² + C · Σ log(1 + exp(−yᵢ f(xᵢ))).
+
+    ``C``
+        The weight of the data against the penalty. With ``C=float("inf")`` the objective is the
+        sum alone, which has no minimum on separable classes: `fit` then warns.
+    ``solver``
+        ``"newton"`` is Newton's method with shortcuts for large and sparse data.
+        ``"plain_newton"`` and ``"gradient_descent"`` run the algorithms displayed in lesson 03.
+    ``fit_intercept``
+        False fixes b at 0.
+    ``class_weight``
+        A factor on each class's losses: ``{label: factor}``, or ``"balanced"`` for n / (K nₖ).
+    ``learning_rate``
+        Gradient descent's step size. None chooses one that is sure to go downhill.
+    ``tol``
+        The fit has converged when its objective is within this fraction of the minimum.
+    ``max_iter``
+        The most steps to take. None is 100 for Newton's method and 20,000 for gradient descent.
+
+    It learns ``coef_`` (w, of shape (d,)), ``intercept_`` (b), ``classes_``, ``n_iter_`` and
+    ``certificate_``, which for a finite C holds a lower bound on the minimum.
+
+    >>> model = LogisticRegression().fit([[0], [1], [2], [3]], ["no", "no", "yes", "yes"])
+    >>> model.predict_proba([[1.5], [3]]).round(2).tolist()
+    [[0.5, 0.5], [0.19, 0.81]]
+    >>> model.certificate_.converged
+    True
+    """
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn w and b from the samples X, of shape (n, d), and their labels y, of two kinds."""
+        samples = as_samples(X)
+        classes, signs = encode_signs(y, samples.shape[0], type(self).__name__)
+        weights = class_weights(self.class_weight, classes, (signs > 0).astype(int))
+        theta = self._minimise(LogisticLoss, samples, signs, weights)
+        self.classes_, self.coef_, self.intercept_ = classes, theta[:-1], float(theta[-1])
+        remember_columns(self, X)
+        return self
+
+    def predict_proba(self, X: Any) -> Matrix:
+        """The probabilities σ(−f(x)) and σ(f(x)) of the two ``classes_``. Shape (n, 2)."""
+        scores = self.decision_function(X)
+        return np.column_stack([sigmoid(-scores), sigmoid(scores)])

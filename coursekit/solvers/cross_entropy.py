@@ -1,0 +1,126 @@
+"""The losses of logistic and of softmax regression, and their derivatives by the scores.
+
+Both classes offer the same things, so that one set of solvers serves both models. Samples run
+along the last axis: scores have shape (n,) for logistic and (K, n) for softmax regression.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from coursekit.arrays import Indices, Matrix, Vector
+
+
+def sigmoid(scores: Vector) -> Vector:
+    """σ(f) = 1 / (1 + exp(−f)), arranged so that no exponent is positive and none overflows."""
+    return np.exp(np.minimum(scores, 0)) / (1 + np.exp(-np.abs(scores)))
+
+
+def softmax(scores: Matrix, axis: int) -> Matrix:
+    """exp(fₖ) / Σⱼ exp(fⱼ). Subtracting the largest score changes nothing, but stops overflow."""
+    powers = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return powers / powers.sum(axis=axis, keepdims=True)
+
+
+def _entropy_terms(p: np.ndarray) -> np.ndarray:
+    """−p log p, which is 0 at p = 0."""
+    return -p * np.log(np.maximum(p, np.finfo(float).tiny))
+
+
+def _entropy_terms_of_rest(q: Vector) -> Vector:
+    """The same for p = 1 − q, without rounding a tiny q away."""
+    return (q - 1) * np.log1p(-np.minimum(q, np.nextafter(1, 0)))
+
+
+class LogisticLoss:
+    """Σ cᵢ log(1 + exp(−yᵢ fᵢ)) at the scores f, for labels y in {−1, +1} and costs c."""
+
+    def __init__(self, scores: Vector, y: Vector, cost: Vector) -> None:
+        self.y, self.cost = y, cost
+        self.margins = y * scores
+        self.wrong = sigmoid(-self.margins)  # the probability given to the other class
+        self.slope = -cost * y * self.wrong
+
+    @cached_property
+    def value(self) -> float:
+        """log(1 + exp(−m)) is log(1 + exp(−abs(m))) + max(−m, 0), which cannot overflow."""
+        losses = np.log1p(np.exp(-np.abs(self.margins))) - np.minimum(self.margins, 0)
+        return float(self.cost @ losses)
+
+    @cached_property
+    def curvature(self) -> Vector:
+        """The second derivative by each score: c p (1 − p)."""
+        return self.cost * self.wrong * (1 - self.wrong)
+
+    def second_derivatives(self, k: int, j: int) -> Vector:
+        """The curvature again: a sample has only one score."""
+        return self.curvature
+
+    def slope_change(self, change: Vector) -> Vector:
+        """How `slope` changes, to first order, when the scores change."""
+        return self.curvature * change
+
+    def entropy(self, slope: Vector) -> float:
+        """Σ cᵢ H(pᵢ) for the probabilities that would give this slope; −∞ if there are none."""
+        wrong = -self.y * slope / self.cost
+        if not 0 <= wrong.min() <= wrong.max() <= 1:
+            return -np.inf
+        return float(self.cost @ (_entropy_terms(wrong) + _entropy_terms_of_rest(wrong)))
+
+
+class SoftmaxLoss:
+    """−Σ cᵢ log p(yᵢ | xᵢ) at the scores F, for labels y from 0 to K − 1 and costs c."""
+
+    def __init__(self, scores: Matrix, y: Indices, cost: Vector) -> None:
+        self.scores, self.cost = scores, cost
+        self.truth = (y, np.arange(len(y)))  # picks each sample's entry for its own class
+        self.P = softmax(scores, axis=0)
+        # P − Y. Summing the other classes gives 1 − p accurately even where p rounds to 1.
+        errors = self.P.copy()
+        errors[self.truth] = 0
+        self.wrong = errors.sum(axis=0)
+        errors[self.truth] = -self.wrong
+        self.slope = cost * errors
+
+    @cached_property
+    def value(self) -> float:
+        """−log p is (largest score − own score) − log(largest probability): all finite."""
+        behind = self.scores.max(axis=0) - self.scores[self.truth]
+        doubt = np.where(behind > 0, 1 - self.P.max(axis=0), self.wrong)
+        return float(self.cost @ (behind - np.log1p(-doubt)))
+
+    @cached_property
+    def margins(self) -> Vector:
+        """How far each sample's own class is ahead of its best rival."""
+        rivals = self.scores.copy()
+        rivals[self.truth] = -np.inf
+        return self.scores[self.truth] - rivals.max(axis=0)
+
+    @cached_property
+    def curvature(self) -> Vector:
+        """The second derivative by a score, c pₖ (1 − pₖ), averaged over the classes."""
+        return np.mean([self.second_derivatives(k, k) for k in range(len(self.P))], axis=0)
+
+    def second_derivatives(self, k: int, j: int) -> Vector:
+        """For each sample, the derivative by the scores of classes k and j: c pₖ (δₖⱼ − pⱼ)."""
+        if k != j:
+            return -self.cost * self.P[k] * self.P[j]
+        return self.cost * self.P[k] * np.where(self.truth[0] == k, self.wrong, 1 - self.P[k])
+
+    def slope_change(self, change: Matrix) -> Matrix:
+        """How `slope` changes, to first order, when the scores change."""
+        # Only differences matter. Measured from the own class, nothing cancels where p is near 1.
+        weighted = self.P * (change - change[self.truth])
+        weighted -= self.P * weighted.sum(axis=0)
+        weighted *= self.cost
+        return weighted
+
+    def entropy(self, slope: Matrix) -> float:
+        """Σ cᵢ H(pᵢ) for the probabilities that would give this slope; −∞ if there are none."""
+        others = slope / self.cost
+        others[self.truth] = 0
+        wrong = others.sum(axis=0)
+        if not (others.min() >= 0 and wrong.max() <= 1 + 1e-12):  # a sum may round to above 1
+            return -np.inf
+        terms = _entropy_terms(others).sum(axis=0) + _entropy_terms_of_rest(wrong)
+        return float(self.cost @ terms)

@@ -1,0 +1,141 @@
+"""The objective of logistic and softmax regression, its derivatives, and a bound on its minimum.
+
+The parameters θ = (w, b) have shape (d + 1,) for logistic regression, and (K, d + 1), with one
+row a class, for softmax regression. The bias is the weight of a last, constant feature.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from coursekit.arrays import Matrix, Samples, Vector
+from coursekit.solvers.cross_entropy import LogisticLoss, SoftmaxLoss
+
+# Collinear or constant columns make a Hessian singular. This share of its diagonal, added to it,
+# outweighs rounding. It changes the length of a step a little, and the optimum not at all.
+RIDGE = 1e-12
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    """E(θ) = penalty · ½‖w‖² + Σ cᵢ lossᵢ: a negative log-likelihood, penalised or not."""
+
+    X: Samples
+    y: np.ndarray
+    cost: Vector
+    """cᵢ: C times the weight of the sample's class."""
+    penalty: float
+    """1, or 0 for none."""
+    constant: float
+    """The value of the constant feature: 1, or 0 for a model with no bias."""
+    loss: type[LogisticLoss] | type[SoftmaxLoss]
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of θ."""
+        width = self.X.shape[1] + 1
+        return (width,) if self.loss is LogisticLoss else (int(self.y.max()) + 1, width)
+
+    @cached_property
+    def penalties(self) -> Vector:
+        """The penalty's factor on each entry in a row of θ. The bias is free."""
+        return np.append(np.full(self.X.shape[1], self.penalty), 0.0)
+
+    @cached_property
+    def Xt(self) -> Samples:
+        """Xᵀ, kept because transposing a sparse matrix takes as long as multiplying by it."""
+        return self.X.T
+
+    def scores(self, theta: np.ndarray) -> np.ndarray:
+        """θ X̃ᵀ: the scores ⟨w, xᵢ⟩ + b, with the samples along the last axis."""
+        w, b = theta[..., :-1], theta[..., -1:]
+        products = (self.X @ w.T).T if sparse.issparse(self.X) else w @ self.Xt
+        return products + self.constant * b
+
+    def combine(self, factors: np.ndarray) -> np.ndarray:
+        """Σ factorᵢ x̃ᵢ. By the chain rule, it turns derivatives by the scores into ones by θ."""
+        sums = (self.Xt @ factors.T).T if sparse.issparse(self.X) else factors @ self.X
+        return np.concatenate([sums, self.constant * factors.sum(axis=-1, keepdims=True)], axis=-1)
+
+    def gram(self, factors: Vector, rows: slice = slice(None)) -> Matrix:
+        """Σ factorᵢ x̃ᵢ x̃ᵢᵀ over the given rows, for factors ≥ 0. Shape (d + 1, d + 1)."""
+        roots = np.sqrt(factors[rows])[:, None]
+        if sparse.issparse(self.X):
+            Z = sparse.hstack([self.X[rows] * roots, sparse.csr_array(self.constant * roots)])
+            return (Z.T @ Z).toarray()
+        Z = np.hstack([self.X[rows], np.full_like(roots, self.constant)])
+        Z *= roots
+        return Z.T @ Z
+
+    def at(self, theta: np.ndarray) -> "Point":
+        """The objective at θ, which may come flattened."""
+        theta = theta.reshape(self.shape)
+        return Point(self, theta, self.scores(theta))
+
+
+class Point:
+    """One θ with its scores. Everything else about it is computed when first asked for."""
+
+    def __init__(self, problem: Likelihood, theta: np.ndarray, scores: np.ndarray) -> None:
+        self.problem, self.theta, self.scores = problem, theta, scores
+        self.loss: Any = problem.loss(scores, problem.y, problem.cost)
+
+    @cached_property
+    def value(self) -> float:
+        """E(θ)."""
+        return float(np.vdot(self.problem.penalties * self.theta, self.theta)) / 2 + self.loss.value
+
+    @cached_property
+    def gradient(self) -> np.ndarray:
+        """∇E = (w, 0) + Σ cᵢ (pᵢ − yᵢ) x̃ᵢ, with yᵢ coded as 0 or 1. It has the shape of θ."""
+        return self.problem.penalties * self.theta + self.problem.combine(self.loss.slope)
+
+    def hessian(self, rows: slice = slice(None)) -> Matrix:
+        """The second derivatives by the flattened θ, or an estimate from every so many rows."""
+        K = len(np.atleast_2d(self.theta))
+        blocks = {}
+        for k in range(K):
+            for j in range(k + 1):
+                block = self.problem.gram(np.abs(self.loss.second_derivatives(k, j)), rows)
+                blocks[k, j] = blocks[j, k] = block if k == j else -block
+        H = (rows.step or 1) * np.block([[blocks[k, j] for j in range(K)] for k in range(K)])
+        return H + np.diag(np.tile(self.problem.penalties, K))
+
+    def hessian_times(self, v: np.ndarray) -> np.ndarray:
+        """H v without H: two products with X. v has the shape of θ."""
+        problem = self.problem
+        return problem.penalties * v + problem.combine(self.loss.slope_change(problem.scores(v)))
+
+    def lower_bound(self) -> float:
+        """A value that the penalised objective cannot get below, at any θ.
+
+        Each loss is convex, so it lies above its tangent of any slope sᵢ; the height of that
+        tangent at score 0 is an entropy. Put tangents in place of the losses. If Σ sᵢ = 0 the
+        bias drops out, and the minimum over w is  Σ entropies − ½‖Σ sᵢ xᵢ‖².  The slopes at
+        the optimum make this bound exact, so those at a θ near the optimum make it tight.
+        """
+        slope = self._balanced_slope() if self.problem.constant else self.loss.slope
+        sums = self.problem.combine(slope)
+        w, imbalance = sums[..., :-1], sums[..., -1]
+        bound = self.loss.entropy(slope) - float(np.vdot(w, w)) / 2
+        balanced = np.abs(imbalance).sum() <= 1e-10 * np.abs(slope).sum()  # to within rounding
+        return bound if balanced and bound > 0 else 0.0  # no objective is negative
+
+    def _balanced_slope(self) -> np.ndarray:
+        """The slopes after a Newton step on the bias alone, to first order. They sum to 0."""
+        slope, K = self.loss.slope, len(np.atleast_2d(self.theta))
+        H = np.array(
+            [[self.loss.second_derivatives(k, j).sum() for j in range(K)] for k in range(K)]
+        )
+        step = np.linalg.solve(with_ridge(H), -slope.sum(axis=-1).reshape(K, 1))
+        change = step.reshape(*slope.shape[:-1], 1)
+        return slope + self.loss.slope_change(np.broadcast_to(change, slope.shape))
+
+
+def with_ridge(H: Matrix) -> Matrix:
+    """The positive semi-definite H, made safely invertible."""
+    diagonal = H.diagonal()
+    return H + np.diag(np.where(diagonal > 1e-290, RIDGE * diagonal, 1.0))  # 1 for an empty row

@@ -1,0 +1,130 @@
+"""Run a solver on a likelihood until its answer is certified, or is seen not to exist."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from coursekit.certificate import Certificate
+from coursekit.solvers.descent import gradient_descent_steps, newton_steps
+from coursekit.solvers.likelihood import Likelihood, Point, with_ridge
+from coursekit.solvers.likelihood_coordinates import Coordinates, centred, reduced
+from coursekit.solvers.likelihood_newton import fast_newton_steps, newton_step, without_common_row
+
+# A step that moves scores far, yet gains less than this share of the objective, is on a plain
+# that stretches to infinity. Much further out, rounding would hide the plain's slope.
+FLAT = 1e-9
+
+
+@dataclass(frozen=True)
+class Fit:
+    """θ, the evidence for it, and the number of steps that led to it."""
+
+    theta: np.ndarray
+    certificate: Certificate
+    n_iter: int = 0
+    no_optimum: bool = False
+
+
+class Judge:
+    """Certifies a θ from the data alone, whichever solver found it."""
+
+    def __init__(self, problem: Likelihood, tol: float) -> None:
+        self.tol = tol
+        self.centred = centred(problem)
+        self.reduced = reduced(self.centred)
+
+    def is_worth_judging(self, point: Point) -> bool:
+        """A free first look: once the bias is right, the duality gap is ½‖∇E‖²."""
+        half_square = np.vdot(point.gradient, point.gradient) / 2
+        return bool(not point.problem.penalty or half_square <= self.tol * point.value)
+
+    def __call__(self, theta: np.ndarray) -> Fit:
+        problem, shift = self.centred.problem, self.centred.shift
+        point = problem.at(Coordinates(problem, -shift).restore(theta))
+        gradient = point.gradient + point.gradient[..., -1:] * np.append(shift, 0)
+        evidence = Certificate(
+            converged=False,
+            objective=point.value,
+            gradient_norm=float(np.hypot.reduce(gradient.ravel())),  # no square to overflow
+        )
+        if not problem.penalty:
+            converged, no_optimum = self._without_penalty(point)
+            return Fit(theta, replace(evidence, converged=converged), no_optimum=no_optimum)
+        bound = min(point.lower_bound(), point.value)  # rounding can put it a hair above
+        converged = point.value - bound <= self.tol * bound
+        return Fit(theta, replace(evidence, converged=converged, lower_bound=bound))
+
+    def _without_penalty(self, point: Point) -> tuple[bool, bool]:
+        """Whether the point is optimal, and whether it shows that no point is.
+
+        Newton's quadratic says how much is left to gain. It can be believed if its step moves no
+        score far, since the curvature of a loss changes little while its score does.
+        """
+        if point.loss.margins.min() > 0:  # doubling θ would lower every loss, again and again
+            return False, True
+        problem = self.reduced.problem
+        point = Point(problem, np.zeros(problem.shape), point.scores)  # only the scores matter
+        step = newton_step(point)
+        gain = -np.vdot(point.gradient, step) / point.value
+        if np.abs(problem.scores(step)).max() < 0.25:
+            return bool(gain <= self.tol), False
+        return False, bool(gain <= FLAT)
+
+
+@np.errstate(all="ignore")  # an overflow ends the steps, and the certificate then says so
+def minimise(
+    problem: Likelihood, solver: str, *, tol: float, max_iter: int, learning_rate: float | None
+) -> Fit:
+    """Minimise the problem by "newton", "plain_newton" or "gradient_descent", from θ = 0."""
+    judge = Judge(problem, tol)
+    if solver == "gradient_descent":  # as given: in other coordinates it would take another path
+        where = Coordinates(problem, np.zeros(problem.X.shape[1]))
+        points = _descent(problem, learning_rate or safe_learning_rate(problem), max_iter)
+    else:
+        where = judge.reduced
+        steps = fast_newton_steps if solver == "newton" else _plain_newton
+        points = enumerate(itertools.islice(steps(where.problem), max_iter + 1))
+
+    theta, n_iter = np.zeros(problem.shape), 0
+    for count, point in points:
+        if not np.isfinite(point.value):
+            break
+        theta, n_iter = without_common_row(where.restore(point.theta)), count
+        if count > 0 and judge.is_worth_judging(point):
+            fit = judge(theta)
+            if fit.certificate.converged or fit.no_optimum:
+                return replace(fit, n_iter=n_iter)
+    return replace(judge(theta), n_iter=n_iter)
+
+
+def _plain_newton(problem: Likelihood) -> Iterator[Point]:
+    steps = newton_steps(
+        lambda theta: problem.at(theta).value,
+        lambda theta: problem.at(theta).gradient.ravel(),
+        lambda theta: with_ridge(problem.at(theta).hessian()),
+        np.zeros(problem.shape).ravel(),
+    )
+    return map(problem.at, steps)
+
+
+def _descent(problem: Likelihood, rate: float, max_iter: int) -> Iterator[tuple[int, Point]]:
+    """Numbered iterates, ever more thinly spaced: judging one costs more than many steps."""
+    steps = gradient_descent_steps(
+        lambda theta: problem.at(theta).gradient, np.zeros(problem.shape), rate
+    )
+    due = 0
+    for count, theta in enumerate(itertools.islice(steps, max_iter + 1)):
+        if count in (due, max_iter):
+            yield count, problem.at(theta)
+            due += 1 + count // 10
+
+
+def safe_learning_rate(problem: Likelihood) -> float:
+    """1 / L, where L is the largest curvature anywhere. Any rate below 2 / L goes downhill."""
+    v = np.random.default_rng(0).standard_normal(problem.shape[-1])
+    for _ in range(30):  # repeated products turn v towards the eigenvector of Σ cᵢ x̃ᵢ x̃ᵢᵀ
+        v = problem.combine(problem.cost * problem.scores(v / (np.linalg.norm(v) or 1)))
+    loss_curvature = 1 / 4 if len(problem.shape) == 1 else 1 / 2  # at most, by the scores
+    return 1 / (float(problem.penalty + loss_curvature * np.linalg.norm(v)) or 1)

@@ -1,0 +1,75 @@
+"""The hard-margin support vector machine."""
+
+import math
+import warnings
+from typing import Any, Self
+
+import numpy as np
+
+from coursekit.errors import ConvergenceWarning
+from coursekit.models.linear import LinearClassifier
+from coursekit.solvers.widest_margin import fit_hard_margin
+from coursekit.validation import (
+    as_samples,
+    check_flag,
+    check_integer,
+    check_positive,
+    encode_signs,
+    remember_columns,
+)
+
+
+class HardMarginSVM(LinearClassifier):
+    """Of all hyperplanes that make no mistake, the one that is furthest from the samples.
+
+    Minimises ½‖w‖² subject to yᵢ f(xᵢ) ≥ 1. If there is no such hyperplane, `fit` raises
+    `NotSeparableError`, which carries the proof.
+
+    ``fit_intercept``
+        False fixes b = 0, so that the hyperplane passes through the origin.
+    ``tol``, ``max_iter``
+        Stop when the duality gap is below `tol` times the objective, or after `max_iter` steps.
+
+    After `fit`, ``coef_`` is w, ``intercept_`` is b, and ``margin_`` is ρ = 1 / ‖w‖. ``support_``
+    lists the rows that w rests on and ``dual_coef_`` their weights yᵢαᵢ, so that w = Σ yᵢαᵢ xᵢ to
+    within the tolerance. ``certificate_`` holds the objective and a lower bound on it.
+
+    >>> model = HardMarginSVM().fit([[0], [1], [5]], ["no", "no", "yes"])
+    >>> round(model.margin_, 6), model.support_.tolist()
+    (2.0, [1, 2])
+    """
+
+    def __init__(
+        self, *, fit_intercept: bool = True, tol: float = 1e-6, max_iter: int = 1000
+    ) -> None:
+        self.fit_intercept = fit_intercept
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Find the widest margin for the samples X, of shape (n, d), and their n labels y."""
+        samples = as_samples(X)
+        classes, signs = encode_signs(y, samples.shape[0], "HardMarginSVM")
+        solution, certificate = fit_hard_margin(
+            samples,
+            signs,
+            bias=check_flag(self.fit_intercept, "fit_intercept"),
+            tol=check_positive(self.tol, "tol"),
+            max_iter=check_integer(self.max_iter, "max_iter"),
+        )
+        if not certificate.converged:
+            warnings.warn(
+                "HardMarginSVM separates the classes, but could not prove that its margin is the "
+                "widest. Columns on extreme scales or with a large offset are the usual cause: put "
+                f"Standardize in front. Otherwise raise max_iter={self.max_iter} or "
+                f"tol={self.tol}.",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        self.classes_, self.coef_, self.intercept_ = classes, solution.w, solution.b
+        self.margin_ = 1 / math.hypot(*solution.w)
+        self.support_ = np.flatnonzero(solution.a)
+        self.dual_coef_ = solution.a[self.support_]
+        self.certificate_, self.n_iter_ = certificate, solution.steps
+        remember_columns(self, X)
+        return self

@@ -1,0 +1,99 @@
+"""The soft-margin support vector machine."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+
+from coursekit.errors import ConvergenceWarning
+from coursekit.models.linear import LinearClassifier
+from coursekit.solvers.linear_svm import fit_soft_margin
+from coursekit.validation import (
+    as_samples,
+    check_choice,
+    check_flag,
+    check_integer,
+    check_positive,
+    class_weights,
+    encode_signs,
+    remember_columns,
+)
+
+
+class SoftMarginSVM(LinearClassifier):
+    """A wide margin, with a price on each sample that falls short of it.
+
+    Minimises ½‖w‖² + C · Σ ξᵢ, where the slack is ξᵢ = max(0, 1 − yᵢ f(xᵢ)). The bias is not
+    penalised. Where a whole interval of biases is optimal, the middle one is returned.
+
+    ``C``
+        The price of a unit of slack. A small C gives a wide margin that many samples violate.
+    ``loss``
+        ``"hinge"``, or ``"squared_hinge"`` to charge ξᵢ².
+    ``fit_intercept``
+        False fixes b = 0.
+    ``class_weight``
+        A factor on C for each class: None, ``"balanced"``, or a dictionary from label to factor.
+    ``tol``, ``max_iter``
+        Stop when the duality gap is below `tol` times the objective, or after `max_iter` steps.
+
+    After `fit`, ``coef_`` is w and ``intercept_`` is b. ``support_`` lists the rows that w rests
+    on and ``dual_coef_`` their weights yᵢαᵢ, so that w = Σ yᵢαᵢ xᵢ to within the tolerance.
+    ``certificate_`` holds the objective and a lower bound on it.
+
+    >>> model = SoftMarginSVM(C=0.1).fit([[-1], [1]], ["no", "yes"])
+    >>> round(model.coef_.item(), 6), round(model.certificate_.objective, 6)
+    (0.2, 0.18)
+    >>> model.predict([[3]]).tolist()
+    ['yes']
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        loss: str = "hinge",
+        fit_intercept: bool = True,
+        class_weight: Any = None,
+        tol: float = 1e-6,
+        max_iter: int = 1000,
+    ) -> None:
+        self.C = C
+        self.loss = loss
+        self.fit_intercept = fit_intercept
+        self.class_weight = class_weight
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Find the optimal w and b for the samples X, of shape (n, d), and their n labels y."""
+        C = check_positive(self.C, "C", allow_inf=True)
+        if np.isinf(C):
+            raise ValueError("C=inf allows no slack at all. Use HardMarginSVM, or a finite C.")
+        check_choice(self.loss, "loss", ("hinge", "squared_hinge"))
+        samples = as_samples(X)
+        classes, signs = encode_signs(y, samples.shape[0], "SoftMarginSVM")
+        solution, certificate = fit_soft_margin(
+            samples,
+            signs,
+            C * class_weights(self.class_weight, classes, (signs > 0).astype(int)),
+            squared=self.loss == "squared_hinge",
+            bias=check_flag(self.fit_intercept, "fit_intercept"),
+            tol=check_positive(self.tol, "tol"),
+            max_iter=check_integer(self.max_iter, "max_iter"),
+        )
+        if not certificate.converged:
+            warnings.warn(
+                "SoftMarginSVM could not close the duality gap, so the model may not be optimal. "
+                "Columns with huge values or a large offset are the usual cause: put Standardize "
+                f"in front. Otherwise lower C={self.C}, or raise max_iter={self.max_iter} or "
+                f"tol={self.tol}.",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        self.classes_, self.coef_, self.intercept_ = classes, solution.w, solution.b
+        self.support_ = np.flatnonzero(solution.a)
+        self.dual_coef_ = solution.a[self.support_]
+        self.certificate_, self.n_iter_ = certificate, solution.steps
+        remember_columns(self, X)
+        return self

@@ -1,0 +1,129 @@
+"""Find a hyperplane that separates two classes, or a proof that there is none.
+
+Exactly one of these exists (Gordan's theorem):
+
+- (w, b) with yᵢ f(xᵢ) > 0 for every sample;
+- weights λᵢ ≥ 0, not all 0, with Σ λᵢ yᵢ xᵢ = 0 and Σ λᵢ yᵢ = 0. Scaled to sum to 1 in each
+  class, they name a point in both convex hulls. With no bias, the second equation is dropped.
+
+One search finds either. It minimises the squared hinge at a higher and higher price. If the
+classes are separable the slacks vanish. If not, the slacks that remain are the weights.
+"""
+
+from itertools import islice
+
+import numpy as np
+from scipy import sparse
+
+from coursekit.arrays import Samples, Signs, Vector
+from coursekit.errors import NotSeparableError
+from coursekit.solvers.spaces import FeatureSpace, space_of, storage_for
+from coursekit.solvers.svm_newton import Schedule, newton_steps
+
+# Both are distances after each column has been scaled into [−1, 1].
+THINNEST = 1e-10  # a margin below this leaves too few digits to find the best hyperplane
+TOUCHING = 1e-14  # two hull points this close differ by rounding alone
+NEGLIGIBLE = 1e-15  # a weight that changes no digit of a hull point
+CANCELLED = 1e-3  # see _is_proof
+PRICES = (1.0, 1e26, 300.0)  # first, last and growth; a margin ρ shows at a price near 1 / ρ²
+MAX_STEPS = 500  # about twenty are usual
+EXACT_WORK = 2e9  # proofs need every digit, so a sparse X is made dense up to a larger size
+
+
+def below_precision() -> NotSeparableError:
+    """The error for data on which neither answer could be established."""
+    return NotSeparableError(
+        "Cannot tell whether a hyperplane separates the classes: if one does, it has a margin "
+        "below precision, too thin for floating point beside the size of the data. "
+        "Put Standardize in front, or allow some errors with SoftMarginSVM."
+    )
+
+
+@np.errstate(all="ignore")  # a breakdown ends the steps, and nothing is then claimed
+def find_separator(X: Samples, y: Signs, *, bias: bool) -> tuple[Vector, float]:
+    """Some (w, b) with yᵢ f(xᵢ) > 0 for all i. Raises `NotSeparableError` if none is found."""
+    if (weights := _contradiction(X, y, bias)) is not None:
+        raise _overlap(X, y, weights, bias)
+    X = storage_for(X, EXACT_WORK)
+    scaled, origin, unit = _into_unit_box(X, bias)
+    space = space_of(scaled, bias=bias)
+    schedule = Schedule(np.full(len(y), 1 / space.radius2), *PRICES, multipliers=False)
+    for now in islice(newton_steps(space, y, np.inf, schedule), MAX_STEPS):
+        if 1 - (y * now.residual).max() > THINNEST * np.sqrt(now.norm2) + TOUCHING:
+            w, b = space.hyperplane(now.w, now.b)
+            return w / unit, float(b - (w / unit) @ origin)
+        weights = _hull_weights(now.a, y, bias)
+        if _is_proof(X, space, y, weights):
+            raise _overlap(X, y, weights, bias)
+    raise below_precision()
+
+
+def _contradiction(X: Samples, y: Signs, bias: bool) -> Vector | None:
+    """Weights that pick out two equal rows with opposite labels or, with no bias, a row of 0."""
+    weights = np.zeros(len(y))
+    if not bias and (empty := np.flatnonzero(abs(X).sum(axis=1) == 0)).size:
+        weights[empty[0]] = 1
+        return weights
+    # Equal rows have equal fingerprints, so they end up side by side.
+    mixture = np.random.default_rng(0).uniform(1, 2, X.shape[1])
+    fingerprint = X @ mixture if sparse.issparse(X) else np.einsum("ij,j->i", X, mixture)
+    order = np.argsort(fingerprint, kind="stable")
+    for k in np.flatnonzero((np.diff(fingerprint[order]) == 0) & (np.diff(y[order]) != 0)):
+        if (X[order[k : k + 1]] != X[order[k + 1 : k + 2]]).sum() == 0:
+            weights[order[k : k + 2]] = 1 if bias else 0.5
+            return weights
+    return None
+
+
+def _into_unit_box(X: Samples, bias: bool) -> tuple[Samples, Vector, Vector]:
+    """(X − origin) / unit, with entries in [−1, 1]. Separability does not depend on units."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    if sparse.issparse(X):
+        low, high = low.toarray().ravel(), high.toarray().ravel()
+    shift = bias and not sparse.issparse(X)
+    origin = low / 2 + high / 2 if shift else np.zeros(X.shape[1])
+    unit = np.maximum(high - origin, origin - low)
+    unit[unit == 0] = 1
+    return (X / unit).tocsr() if sparse.issparse(X) else (X - origin) / unit, origin, unit
+
+
+def _hull_weights(a: Vector, y: Signs, bias: bool) -> Vector:
+    """The sizes of the forces, scaled to sum to 1: in each class, if there is a bias."""
+    weights = np.where(abs(a) > NEGLIGIBLE * abs(a).max(), abs(a), 0)
+    totals = np.where(y > 0, weights @ (y > 0), weights @ (y < 0)) if bias else weights.sum()
+    return weights / totals
+
+
+def _is_proof(X: Samples, space: FeatureSpace, y: Signs, weights: Vector) -> bool:
+    """Whether Σ λᵢ yᵢ xᵢ = 0 to within rounding.
+
+    Being small is not enough: two samples a hair apart would pass. The terms must also *cancel*,
+    in each column, and when measured from one of the samples involved.
+    """
+    if not abs(space.combine(y * weights)).max() <= TOUCHING:
+        return False
+    rows = np.flatnonzero(weights)
+    Z = X[rows] - X[weights.argmax()] if space.bias and not sparse.issparse(X) else X[rows]
+    return bool(np.all(abs(Z.T @ (y * weights)[rows]) <= CANCELLED * (abs(Z).T @ weights[rows])))
+
+
+def _overlap(X: Samples, y: Signs, weights: Vector, bias: bool) -> NotSeparableError:
+    """The error that carries the proof."""
+    rows = np.flatnonzero(weights)
+    advice = "Allow some errors with SoftMarginSVM, or add features that tell the classes apart."
+    if not bias:
+        return NotSeparableError(
+            "No hyperplane through the origin separates the classes: with this error's `weights` "
+            f"λ ≥ 0, the sum Σ λᵢ yᵢ xᵢ is 0. Try fit_intercept=True. {advice}",
+            weights=weights,
+        )
+    cause = (
+        f"rows {rows[0]} and {rows[1]} are equal but have different labels"
+        if len(rows) == 2
+        else "their convex hulls overlap, and this error's `point` lies in both"
+    )
+    return NotSeparableError(
+        f"No hyperplane separates the classes: {cause}. {advice}",
+        point=X.T @ (weights * (y > 0)),
+        weights=weights,
+    )

@@ -1,0 +1,182 @@
+"""The linear algebra of an SVM, for three ways of holding the samples.
+
+The Newton solver never touches X. It asks a *space* for scores, inner products and the Newton
+direction, so one solver serves a dense table, a sparse one, and a Gram matrix.
+
+The direction (dw, db) solves the Newton equations. Only the *free* samples F have curvature σᵢ:
+
+    dw + Σ_F σᵢ dfᵢ xᵢ = Σ aᵢ xᵢ − w,      Σ_F σᵢ dfᵢ = Σ aᵢ,      dfᵢ = ⟨dw, xᵢ⟩ + db.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import cho_solve, qr
+from scipy.linalg.lapack import dposv
+
+from coursekit.arrays import Indices, Matrix, Samples, Vector
+from coursekit.solvers.conjugate_gradient import conjugate_gradient
+
+LARGEST_FACTORISED = 2500  # the Cholesky factor of a larger Hessian takes longer than CG does
+SMALL_WORK = 1e8  # n · d · min(n, d) up to which even a sparse X is quicker as a dense one
+SMALL_BYTES = 2e8  # the most memory that is spent on such a dense copy
+CG_TOL = 1e-3  # a looser one overlooks every other column when one is on a larger scale
+EPSILON = np.finfo(float).eps
+
+
+class Space:
+    """Samples as vectors with an inner product, whatever their representation."""
+
+    bias: bool
+    size: int  # the length of the array that stands for w
+    radius2: float  # the mean of ‖xᵢ‖²
+
+    def scores(self, w: Vector) -> Vector:
+        """⟨w, xᵢ⟩ for each sample."""
+        raise NotImplementedError
+
+    def combine(self, a: Vector) -> Vector:
+        """The vector Σ aᵢ xᵢ."""
+        raise NotImplementedError
+
+    def inner(self, v: Vector, w: Vector, scores_of_w: Vector) -> float:
+        """⟨v, w⟩. The scores of w save a Gram matrix one product."""
+        return v @ w
+
+    def norm2(self, w: Vector) -> float:
+        """‖w‖²."""
+        return w @ w
+
+    def direction(self, w: Vector, a: Vector, free: Indices, sigma: Vector) -> tuple[Vector, float]:
+        """The Newton direction (dw, db), where the samples `free` have the curvatures `sigma`."""
+        raise NotImplementedError
+
+
+class FeatureSpace(Space):
+    """The rows of a matrix X, dense or sparse. Directions come from conjugate gradients.
+
+    With a bias, moving the origin changes b and nothing else. So a dense X is centred, which keeps
+    a large offset from swamping the digits that tell the samples apart.
+    """
+
+    def __init__(self, X: Samples, *, bias: bool) -> None:
+        self.bias = bias
+        self.origin = np.zeros(X.shape[1])
+        if bias and not sparse.issparse(X):
+            self.origin = X.mean(axis=0)
+            X = X - self.origin
+        self.X, self.size = X, X.shape[1]
+        entries = X.data if sparse.issparse(X) else X.ravel(order="K")
+        self.radius2 = entries @ entries / X.shape[0]
+
+    def scores(self, w: Vector) -> Vector:
+        return self.X @ w
+
+    def combine(self, a: Vector) -> Vector:
+        return self.X.T @ a
+
+    def hyperplane(self, w: Vector, b: float) -> tuple[Vector, float]:
+        """(w, b) in the coordinates of the X that was given."""
+        return w, float(b - w @ self.origin)
+
+    def direction(self, w: Vector, a: Vector, free: Indices, sigma: Vector) -> tuple[Vector, float]:
+        Z, downhill = self.X[free], self.combine(a) - w
+        if not self.bias:
+            return self._solve(Z, np.zeros(self.size), sigma, downhill), 0.0
+        # Measured from the free samples' weighted mean, the equations for dw and db fall apart.
+        mean = Z.T @ (sigma / sigma.sum())
+        dw = self._solve(Z, mean, sigma, downhill - a.sum() * mean)
+        return dw, a.sum() / sigma.sum() - mean @ dw
+
+    def _solve(self, Z: Samples, mean: Vector, sigma: Vector, target: Vector) -> Vector:
+        """Solve (I + Σ σᵢ (zᵢ − mean)(zᵢ − mean)ᵀ) v = target. Z may be overwritten."""
+        Zt = Z.T
+
+        def hessian_times(v: Vector) -> Vector:
+            pull = sigma * (Z @ v - mean @ v)
+            return v + Zt @ pull - pull.sum() * mean
+
+        return conjugate_gradient(hessian_times, target, tol=CG_TOL)
+
+
+class DenseSpace(FeatureSpace):
+    """The rows of a dense X. Directions come from a Cholesky factor, and are exact.
+
+    The optimal w lies in the span of the samples. If there are more columns than rows, the
+    samples are written in an orthonormal basis of that span, which has only n coordinates.
+    """
+
+    def __init__(self, X: Matrix, *, bias: bool) -> None:
+        super().__init__(X, bias=bias)
+        self.basis = None
+        if X.shape[1] > X.shape[0]:
+            self.basis, R = qr(self.X.T, mode="economic", check_finite=False)
+            self.X, self.size = np.ascontiguousarray(R.T), len(R)
+
+    def hyperplane(self, w: Vector, b: float) -> tuple[Vector, float]:
+        return super().hyperplane(w if self.basis is None else self.basis @ w, b)
+
+    def _solve(self, Z: Matrix, mean: Vector, sigma: Vector, target: Vector) -> Vector:
+        Z -= mean
+        Z *= np.sqrt(sigma)[:, None]
+        hessian = Z.T @ Z
+        hessian.flat[:: self.size + 1] += 1
+        if hessian.diagonal().max() < 0.01 / EPSILON:
+            _, v, failed = dposv(hessian, target)
+            if not failed:
+                return v
+        # Beside so large a ZᵀZ, rounding loses the I. QR finds the factor without that product.
+        R = np.linalg.qr(np.vstack([Z, np.eye(self.size)]), mode="r")
+        return cho_solve((R, False), target, check_finite=False)
+
+
+class GramSpace(Space):
+    """Samples known only by their Gram matrix K. The array w stands for Σ wᵢ φ(xᵢ)."""
+
+    def __init__(self, K: Matrix, *, bias: bool = True) -> None:
+        self.K, self.bias, self.size = K, bias, len(K)
+        self.radius2 = K.diagonal().mean()
+
+    def scores(self, w: Vector) -> Vector:
+        return self.K @ w
+
+    def combine(self, a: Vector) -> Vector:
+        return a.copy()
+
+    def inner(self, v: Vector, w: Vector, scores_of_w: Vector) -> float:
+        return v @ scores_of_w
+
+    def norm2(self, w: Vector) -> float:
+        return w @ (self.K @ w)
+
+    def direction(self, w: Vector, a: Vector, free: Indices, sigma: Vector) -> tuple[Vector, float]:
+        # Outside F the equations say dwᵢ = aᵢ − wᵢ, so only the F × F block is factorised.
+        dw = a - w
+        dw[free] = 0
+        rows = self.K[free]
+        block = rows[:, free]
+        rounding = len(free) * EPSILON * block.diagonal()  # what K may lack of being definite
+        block.flat[:: len(free) + 1] += np.maximum(1 / sigma, rounding)
+        targets = np.ones((len(free), 2), order="F")
+        targets[:, 0] = (a[free] - w[free]) / sigma - rows @ dw
+        _, solutions, failed = dposv(block.T, targets, overwrite_a=True)
+        if failed:
+            raise np.linalg.LinAlgError("The Gram matrix is not positive semi-definite.")
+        p, q = solutions.T
+        db = (w.sum() + dw.sum() + p.sum()) / q.sum() if self.bias else 0.0
+        dw[free] = p - db * q
+        return dw, db
+
+
+def storage_for(X: Samples, small_work: float) -> Samples:
+    """X, made dense if factorising it takes at most `small_work` operations."""
+    n, d = X.shape
+    is_small = n * d * min(n, d) <= small_work and 8 * n * d <= SMALL_BYTES
+    return X.toarray() if sparse.issparse(X) and is_small else X
+
+
+def space_of(X: Samples, *, bias: bool) -> FeatureSpace:
+    """The space that suits the size and the storage of X."""
+    X = storage_for(X, SMALL_WORK)
+    if sparse.issparse(X) or min(X.shape) > LARGEST_FACTORISED:
+        return FeatureSpace(X, bias=bias)
+    return DenseSpace(X, bias=bias)

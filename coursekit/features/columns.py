@@ -1,0 +1,54 @@
+"""Tables whose cells may be anything: numbers, categories, texts or gaps."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from coursekit.arrays import Labels
+from coursekit.validation import as_matrix, check_columns, check_fitted, column_names, is_missing
+
+
+def as_cells(X: Any) -> Labels:
+    """A copy of X as an (n, d) array of Python objects, in which every gap is None."""
+    if isinstance(X, str) or not (hasattr(X, "__len__") or hasattr(X, "__array__")):
+        raise ValueError(f"X is a {type(X).__name__}, but a table is needed.")
+    if hasattr(X, "iloc"):
+        X = X.astype(object)  # column by column, so that whole numbers stay whole
+    cells = np.array(as_matrix(X, allow_nan=True) if sparse.issparse(X) else X, dtype=object)
+    if cells.size == 0:
+        raise ValueError(f"X has shape {cells.shape}. At least one row and one column are needed.")
+    if cells.ndim != 2:
+        raise ValueError(
+            f"X has shape {cells.shape}, but a table with the same number of cells in every row is "
+            'needed. Write one column as [["red"], ["blue"]], or select it with table[["colour"]].'
+        )
+    for (row, column), value in np.ndenumerate(cells):
+        if not isinstance(value, Hashable):
+            raise ValueError(
+                f"X has {value!r} in row {row}, column {name_of(X, column)}, "
+                "but one number or category is needed in each cell."
+            )
+        if is_missing(value):
+            cells[row, column] = None
+    return cells
+
+
+def as_new_cells(estimator: Any, X: Any) -> Labels:
+    """X for `transform`: the estimator is fitted, and X has the columns that it knows."""
+    check_fitted(estimator)
+    cells = as_cells(X)
+    check_columns(estimator, X)
+    return cells
+
+
+def present(column: Labels) -> Labels:
+    """The cells of one column that are not gaps."""
+    return column[[value is not None for value in column]]
+
+
+def name_of(X: Any, column: int) -> str:
+    """How a message refers to a column: by its name if it has one."""
+    names = column_names(X)
+    return repr(names[column]) if names else str(column)

@@ -1,0 +1,215 @@
+"""A pretrained network as a feature map for images."""
+
+import importlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Self
+
+import numpy as np
+
+from coursekit.arrays import Matrix
+from coursekit.base import Transformer
+from coursekit.features import resnet
+from coursekit.features.resnet import Batch, Weights
+from coursekit.validation import check_choice, check_fitted, check_flag, check_integer
+
+__all__ = ["ResNet18"]
+
+MODEL = "timm/resnet18.a1_in1k"
+WEIGHTS_FILE = "model.safetensors"
+BATCH_PIXELS = 200_000  # the first convolution copies 147 bytes for each, so about 30 MB
+MAX_SIDE = 2000  # an image of this side needs about 1 GB on its way through the network
+
+
+class ResNet18(Transformer):
+    """φ(image) = the mean of each channel after one stage of a network trained on ImageNet.
+
+    X is a list or array of images. Each is a file name, a Pillow image, or an array of shape
+    (height, width) or (height, width, 3), with whole numbers from 0 to 255 or floats from 0 to 1.
+
+    ``stage``
+        Where to stop, from 0 (the first convolution) to 4. Gives 64, 64, 128, 256 or 512 features.
+    ``size``
+        Resize each image to a square of this side first; None leaves it as it is.
+        The network was trained at 224, which suits photographs.
+    ``weights``
+        A folder that holds ``model.safetensors``. None downloads ``timm/resnet18.a1_in1k``
+        (Apache-2.0, 47 MB) from the Hugging Face hub, once.
+    ``progress``
+        Whether to show a progress bar.
+
+    It needs the ``pretrained`` extra. ``phi.fit_transform(["cat.jpg", "dog.jpg"])`` has shape
+    (2, 128) for this map:
+
+    >>> phi = ResNet18(stage=2, size=224)
+    >>> phi
+    ResNet18(stage=2, size=224)
+    """
+
+    def __init__(
+        self,
+        *,
+        stage: int = 4,
+        size: int | None = None,
+        weights: str | PathLike[str] | None = None,
+        progress: bool = True,
+    ) -> None:
+        self.stage = stage
+        self.size = size
+        self.weights = weights
+        self.progress = progress
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Load the weights. Nothing is learned from X: the network stays as it was trained."""
+        stage = check_integer(self.stage, "stage", 0)
+        check_choice(stage, "stage", range(len(resnet.CHANNELS)))
+        if self.size is not None and check_integer(self.size, "size") > MAX_SIDE:
+            raise ValueError(f"size={self.size} is above the limit of {MAX_SIDE}. Try size=224.")
+        check_flag(self.progress, "progress")
+        _as_list(X)
+        self.weights_, self.stage_ = load_weights(self.weights, stage), stage
+        return self
+
+    def transform(self, X: Any) -> Matrix:
+        """The features of each image. Shape (n, channels of the stage)."""
+        from tqdm import tqdm  # here, to keep `import coursekit` quick
+
+        check_fitted(self)
+        images = _as_list(X)
+        pixels = (as_pixels(image, f"Image {i} of X", self.size) for i, image in enumerate(images))
+        features = []
+        with tqdm(
+            total=len(images), desc="ResNet18", unit="image", disable=not self.progress
+        ) as bar:
+            for batch in _batches(pixels):
+                output = next(islice(resnet.stages(batch, self.weights_), self.stage_, None))
+                features.append(output.mean(axis=(1, 2), dtype=np.float64))
+                bar.update(len(batch))
+        return np.vstack(features)
+
+    def _names_out(self, names: list[str]) -> list[str]:
+        return [f"stage {self.stage_} channel {j}" for j in range(resnet.CHANNELS[self.stage_])]
+
+
+def load_weights(folder: Any, stage: int) -> Weights:
+    """The weights of stages 0 to `stage`, from the folder, or from the hub if that is None."""
+    safetensors, reader = _extra("safetensors"), _extra("safetensors.numpy")
+    path = _download() if folder is None else Path(str(folder)).expanduser()
+    path = path if path.is_file() else path / WEIGHTS_FILE
+    advice = f"Give a folder that holds {WEIGHTS_FILE} of {MODEL}, or weights=None to download it."
+    try:
+        stored = reader.load_file(path)
+    except (OSError, TypeError, safetensors.SafetensorError) as error:
+        raise ValueError(f"weights: {path} cannot be read ({error}). {advice}") from None
+    shapes = resnet.weight_shapes(stage)
+    for name, shape in shapes.items():
+        if name not in stored or stored[name].shape != shape:
+            raise ValueError(f"weights: {path} has no {name} of shape {shape}. {advice}")
+    return {name: stored[name].astype(np.float32) for name in shapes}
+
+
+def _download() -> Path:
+    try:
+        return Path(_extra("huggingface_hub").hf_hub_download(MODEL, WEIGHTS_FILE))
+    except OSError as error:
+        raise OSError(
+            f"{MODEL} could not be downloaded from the Hugging Face hub. Check the connection, or "
+            f"fetch its {WEIGHTS_FILE} elsewhere and name the folder: ResNet18(weights=folder)."
+        ) from error
+
+
+def _extra(module: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"ResNet18 needs {module}, which comes with coursekit's `pretrained` extra. "
+            'In the folder of the course, run: pip install ".[pretrained]"'
+        ) from error
+
+
+def _as_list(X: Any) -> list[Any]:
+    if isinstance(X, str | bytes) or not isinstance(X, Iterable) or iter(X) is X:
+        raise ValueError(
+            f"X is a {type(X).__name__}, but a list of images is needed. For one, use [image]."
+        )
+    shape: tuple[int, ...] = getattr(X, "shape", ())
+    if len(shape) == 2 or (len(shape) == 3 and shape[2] in (3, 4)):
+        raise ValueError(
+            f"X has shape {shape}, which looks like a table or a single image, but a list of "
+            "images is needed. Use [X] for one image, X.reshape(-1, height, width) for flattened "
+            "ones, or list(X) for grey images that really are so narrow."
+        )
+    if not (images := list(X)):
+        raise ValueError("X has no rows. At least one image is needed.")
+    return images
+
+
+def _batches(images: Iterable[Batch]) -> Iterator[Batch]:
+    """Stack runs of images of one shape, up to about BATCH_PIXELS at a time."""
+    run: list[Batch] = []
+    for image in images:
+        if run and (image.shape != run[0].shape or len(run) * image[..., 0].size >= BATCH_PIXELS):
+            yield np.stack(run)
+            run = []
+        run.append(image)
+    yield np.stack(run)
+
+
+def as_pixels(image: Any, name: str, size: int | None = None) -> Batch:
+    """One image as float32 from 0 to 1, of shape (height, width, 3)."""
+    from PIL import Image
+
+    if isinstance(image, str | PathLike | Image.Image):
+        image = _decode(image, name)
+    pixels = _unit_range(np.asarray(image), name)
+    pixels = pixels[..., None] if pixels.ndim == 2 else pixels
+    if pixels.ndim != 3 or pixels.shape[2] not in (1, 3, 4):
+        raise ValueError(
+            f"{name} has shape {np.shape(image)}, but (height, width) or (height, width, 3) is "
+            "needed. If the colours come first, use np.moveaxis(image, 0, -1)."
+        )
+    pixels = pixels[..., :3]  # a fourth channel is transparency
+    if size is not None:
+        planes = [Image.fromarray(plane) for plane in np.moveaxis(pixels, 2, 0)]
+        resized = [np.asarray(plane.resize((size, size))) for plane in planes]
+        pixels = np.stack(resized, axis=2).clip(0, 1)
+    height, width = pixels.shape[:2]
+    if height * width > MAX_SIDE**2:
+        raise ValueError(
+            f"{name} has {height} × {width} pixels, above the limit of {MAX_SIDE} × {MAX_SIDE}. "
+            "Let the map shrink it: ResNet18(size=224)."
+        )
+    return np.broadcast_to(pixels, (height, width, 3))
+
+
+def _decode(image: Any, name: str) -> np.ndarray:
+    """The pixels of a file or a Pillow image, turned upright if the camera says so."""
+    from PIL import Image, ImageOps
+
+    if isinstance(image, Image.Image):
+        upright = ImageOps.exif_transpose(image) or image
+        if upright.mode.startswith("I;16"):  # convert would cut 16-bit grey off at 255
+            return np.asarray(upright) / np.iinfo(np.uint16).max
+        return np.asarray(upright if upright.mode in ("F", "I") else upright.convert("RGB"))
+    try:
+        with Image.open(image) as opened:
+            return _decode(opened, name)
+    except (OSError, Image.DecompressionBombError) as error:
+        raise ValueError(f"{name}, {str(image)!r}, cannot be read as an image: {error}") from None
+
+
+def _unit_range(pixels: np.ndarray, name: str) -> Batch:
+    if pixels.dtype.kind not in "biuf" or pixels.size == 0:
+        raise ValueError(f"{name} holds no pixels. An array of numbers or a file name is needed.")
+    white = 255 if pixels.dtype.kind in "iu" else 1
+    if not 0 <= pixels.min() <= pixels.max() <= white:  # NaN fails this too
+        raise ValueError(
+            f"{name} has {pixels.dtype} values from {pixels.min():g} to {pixels.max():g}, but "
+            "whole numbers from 0 to 255 or floats from 0 to 1 are needed. Fill any gaps, and "
+            "divide by the value of white."
+        )
+    return pixels.astype(np.float32) / np.float32(white)

@@ -1,0 +1,212 @@
+"""Feature maps for numbers: each lets a linear model draw a curved boundary."""
+
+import math
+from collections import Counter
+from itertools import combinations_with_replacement
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from coursekit.arrays import Matrix, Samples
+from coursekit.base import Transformer
+from coursekit.validation import (
+    MAX_DENSE_BYTES,
+    as_generator,
+    as_matrix,
+    as_new_samples,
+    as_samples,
+    as_vector,
+    check_dense_size,
+    check_flag,
+    check_integer,
+    check_positive,
+    remember_columns,
+)
+
+__all__ = ["DistanceMap", "Polar", "Polynomial"]
+
+MAX_COLUMNS = int(MAX_DENSE_BYTES / 8)  # beyond this, even a model's weights are too large
+SMALLER = "Lower the degree, use fewer columns, or try KernelSVM(kernel='poly')."
+
+
+class Polar(Transformer):
+    """Points in the plane as radius and angle about ``center``: φ(x) = (r, θ).
+
+    θ is in (−π, π], anticlockwise from the first axis. The centre itself maps to (0, 0).
+
+    >>> Polar().fit_transform([[3, 4], [-1, 0], [0, 0]]).round(2).tolist()
+    [[5.0, 0.93], [1.0, 3.14], [0.0, 0.0]]
+    """
+
+    def __init__(self, *, center: Any = (0.0, 0.0)) -> None:
+        self.center = center
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check that X has two columns; there is nothing to learn."""
+        if (d := as_samples(X).shape[1]) != 2:
+            raise ValueError(
+                f"X has {d} columns, but Polar needs exactly 2. Select two, or use DistanceMap."
+            )
+        self.center_ = as_vector(self.center, "center", 2).copy()
+        remember_columns(self, X)
+        return self
+
+    def transform(self, X: Any) -> Matrix:
+        """The radius and the angle of each row. Shape (n, 2)."""
+        samples = as_new_samples(self, X, dense=True)
+        with np.errstate(over="ignore"):
+            # Adding 0.0 turns −0.0 into 0.0, which arctan2 would treat as another quadrant.
+            x1, x2 = (samples - self.center_ + 0.0).T
+            polar = np.column_stack([np.hypot(x1, x2), np.arctan2(x2, x1)])
+        return _refuse_overflow(polar, "A radius")
+
+    def _names_out(self, names: list[str]) -> list[str]:
+        return ["radius", "angle"]
+
+
+class Polynomial(Transformer):
+    """All products of 1 to p = ``degree`` columns: (d + p choose p) − 1 features.
+
+    The constant 1 is left out, since a linear model has its own bias; ``include_bias=True`` puts
+    it first. Sparse input gives a sparse result.
+
+    >>> phi = Polynomial(degree=2)
+    >>> phi.fit_transform([[2, 3]]).tolist()
+    [[2.0, 3.0, 4.0, 6.0, 9.0]]
+    >>> phi.get_feature_names_out(["a", "b"]).tolist()
+    ['a', 'b', 'a^2', 'a b', 'b^2']
+    """
+
+    def __init__(self, *, degree: int = 2, include_bias: bool = False) -> None:
+        self.degree = degree
+        self.include_bias = include_bias
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Count the products; there is nothing else to learn."""
+        p, d = check_integer(self.degree, "degree"), as_samples(X).shape[1]
+        lowest = 0 if check_flag(self.include_bias, "include_bias") else 1
+        count = math.comb(d + p, p) - lowest
+        if count > MAX_COLUMNS:
+            raise ValueError(
+                f"degree={p} on {d} columns gives at least 10^{int(math.log10(count))} features, "
+                f"so a single row would take more than {MAX_DENSE_BYTES / 1e9:g} GB. {SMALLER}"
+            )
+        self.degrees_, self.n_output_features_ = range(lowest, p + 1), count
+        remember_columns(self, X)
+        return self
+
+    def transform(self, X: Any) -> Samples:
+        """The products, from the lowest degree up. Shape (n, ``n_output_features_``)."""
+        samples, p = as_new_samples(self, X), self.degrees_[-1]
+        if sparse.issparse(samples):
+            stored = sum(math.comb(int(k) + p, p) for k in np.diff(samples.indptr))
+            check_dense_size((stored,), "The non-zero polynomial features", SMALLER)
+        else:
+            shape = (len(samples), self.n_output_features_)
+            check_dense_size(shape, "The polynomial features", SMALLER)
+        with np.errstate(over="ignore", invalid="ignore"):
+            products = _side_by_side(_monomials(samples, p)[self.degrees_[0] :])
+        products = products.tocsr() if sparse.issparse(products) else products
+        return _refuse_overflow(products, f"A product of degree {p}")
+
+    def _names_out(self, names: list[str]) -> list[str]:
+        powers = [
+            Counter(factors)
+            for k in self.degrees_
+            for factors in combinations_with_replacement(range(len(names)), k)
+        ]
+        return [
+            " ".join(names[j] + (f"^{k}" if k > 1 else "") for j, k in power.items()) or "1"
+            for power in powers
+        ]
+
+
+def _monomials(X: Samples, p: int) -> list[Samples]:
+    """For each degree from 0 to p, a block with all products of that many columns of X.
+
+    A product whose first factor is column j is xⱼ times a product of one degree less that uses no
+    column before j. Those are the previous block's columns from ``start[j]`` on.
+    """
+    n, d = X.shape
+    if sparse.issparse(X):
+        X = X.tocsc()
+    blocks = [sparse.csc_array(np.ones((n, 1))) if sparse.issparse(X) else np.ones((n, 1)), X]
+    start = np.arange(d)
+    for _ in range(p - 1):
+        parts = [X[:, j : j + 1] * blocks[-1][:, start[j] :] for j in range(d)]
+        start = np.cumsum([0] + [part.shape[1] for part in parts])
+        blocks.append(_side_by_side(parts))
+    return blocks
+
+
+def _side_by_side(parts: list[Samples]) -> Samples:
+    return sparse.hstack(parts, format="csc") if sparse.issparse(parts[0]) else np.hstack(parts)
+
+
+def _refuse_overflow(features: Samples, what: str) -> Samples:
+    if not np.isfinite(features.data if sparse.issparse(features) else features).all():
+        raise ValueError(f"{what} is too large for floating point. Apply Standardize to X first.")
+    return features
+
+
+class DistanceMap(Transformer):
+    """Closeness to each of m prototypes: φⱼ(x) = exp(−‖x − pⱼ‖² / ``width``²).
+
+    ``prototypes`` is an (m, d) table of points; or the number m, to draw that many different
+    training samples at random; or None, to use every different training sample.
+    With the same ``random_state``, a larger m keeps the prototypes of a smaller one.
+
+    >>> DistanceMap(prototypes=[[0, 0], [1, 0]]).fit_transform([[0, 0]]).round(3).tolist()
+    [[1.0, 0.368]]
+    """
+
+    def __init__(
+        self, *, prototypes: Any = None, width: float = 1.0, random_state: Any = 0
+    ) -> None:
+        self.prototypes = prototypes
+        self.width = width
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Choose ``prototypes_``, of shape (m, d)."""
+        check_positive(self.width, "width")
+        self.prototypes_ = self._choose(as_matrix(X))
+        remember_columns(self, X)
+        return self
+
+    def _choose(self, X: Matrix) -> Matrix:
+        if self.prototypes is not None and not np.isscalar(self.prototypes):
+            given = as_matrix(self.prototypes, "prototypes")
+            if given.shape[1] != X.shape[1]:
+                raise ValueError(
+                    f"prototypes has {given.shape[1]} columns and X has {X.shape[1]}. "
+                    "A prototype is a point among the samples, so it needs the same columns."
+                )
+            return given.copy()
+        different = X[np.sort(np.unique(X, axis=0, return_index=True)[1])]
+        if self.prototypes is None:
+            return different
+        m = check_integer(self.prototypes, "prototypes")
+        if m > len(different):
+            raise ValueError(
+                f"prototypes={m} was given, but X has only {len(different)} different samples to "
+                "choose from. Ask for fewer, or use prototypes=None to take them all."
+            )
+        return different[as_generator(self.random_state).permutation(len(different))[:m]]
+
+    def transform(self, X: Any) -> Matrix:
+        """Shape (n, m): 1 at the prototype, 0.368 at a distance of ``width``, and 0 far away."""
+        samples = as_new_samples(self, X, dense=True)
+        shape = (len(samples), len(self.prototypes_))
+        check_dense_size(shape, "The distance map", "Ask for fewer prototypes.")
+        closeness = np.empty(shape)
+        with np.errstate(over="ignore"):  # an infinite distance rightly gives 0
+            for j, p_j in enumerate(self.prototypes_):
+                # Subtract first: ‖x‖² − 2⟨x, p⟩ + ‖p‖² loses its digits far from the origin.
+                offsets = (samples - p_j) / self.width
+                closeness[:, j] = np.exp(-np.einsum("ik,ik->i", offsets, offsets))
+        return closeness
+
+    def _names_out(self, names: list[str]) -> list[str]:
+        return [f"prototype {j}" for j in range(len(self.prototypes_))]

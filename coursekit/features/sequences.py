@@ -1,0 +1,108 @@
+"""Describe a sequence of any length by how often each short piece occurs in it."""
+
+import itertools
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from coursekit.arrays import Samples
+from coursekit.base import Transformer
+from coursekit.features.tokens import as_texts, build_vocabulary, count_matrix, tokenize
+from coursekit.validation import check_choice, check_fitted, check_integer
+
+__all__ = ["NGrams"]
+
+BETWEEN = {"letters": "", "words": " "}  # what stands between the units of an n-gram
+MAX_LISTED = 5_000_000  # a dictionary of so many n-grams takes about 0.7 GB
+
+
+class NGrams(Transformer):
+    """Count each run of ``n`` consecutive letters or words, overlaps included. Sparse result.
+
+    ``unit``
+        "letters" takes every character as it is, capitals and spaces too.
+        "words" takes the words that ``tokenize`` finds.
+    ``alphabet``
+        None gives a column to each n-gram seen in ``fit``, in sorted order. A string of letters or
+        a list of words gives one to each possible n-gram over it, in its order, seen or not.
+
+    An n-gram that has no column is not counted, and a sequence shorter than n is a row of zeros.
+
+    >>> phi = NGrams(2, alphabet="AT").fit(["ATTT"])
+    >>> phi.get_feature_names_out().tolist()
+    ['AA', 'AT', 'TA', 'TT']
+    >>> phi.transform(["ATTT"]).toarray().tolist()
+    [[0.0, 1.0, 0.0, 2.0]]
+    >>> NGrams(2, unit="words").fit(["Not bad, not good"]).get_feature_names_out().tolist()
+    ['bad not', 'not bad', 'not good']
+    """
+
+    def __init__(self, n: int, *, unit: str = "letters", alphabet: Any = None) -> None:
+        self.n = n
+        self.unit = unit
+        self.alphabet = alphabet
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Choose the columns: ``vocabulary_`` maps each n-gram to its own."""
+        n = check_integer(self.n, "n")
+        check_choice(self.unit, "unit", BETWEEN)
+        texts = as_texts(X)
+        vocabulary = build_vocabulary(map(self._grams, texts))
+        if not vocabulary:
+            longest = max(len(self._units(text)) for text in texts)
+            raise ValueError(
+                f"n={n} was given, but the longest sequence in X has {longest} {self.unit}, "
+                "so there is nothing to count. Use a smaller n or longer sequences."
+            )
+        if self.alphabet is not None:
+            seen, vocabulary = vocabulary, self._all_possible(n)
+            if vocabulary.keys().isdisjoint(seen):
+                raise ValueError(
+                    f"No {n}-gram of X, such as {next(iter(seen))!r}, can be spelled with "
+                    f"alphabet={self.alphabet!r}. Check the capitals, or use alphabet=None."
+                )
+        self.vocabulary_ = vocabulary
+        return self
+
+    def transform(self, X: Any) -> Samples:
+        """The counts: one row a sequence, one column an n-gram."""
+        check_fitted(self)
+        return count_matrix(map(self._grams, as_texts(X)), self.vocabulary_)
+
+    def _units(self, text: str) -> Sequence[str]:
+        # NFC makes é one letter, whether it was typed as one sign or two.
+        return tokenize(text) if self.unit == "words" else unicodedata.normalize("NFC", text)
+
+    def _grams(self, text: str) -> list[str]:
+        units, n = self._units(text), self.n
+        return [BETWEEN[self.unit].join(units[i : i + n]) for i in range(len(units) - n + 1)]
+
+    def _all_possible(self, n: int) -> dict[str, int]:
+        symbols = self._symbols()
+        if len(symbols) ** n > MAX_LISTED:
+            raise ValueError(
+                f"n={n} over an alphabet of {len(symbols)} gives {len(symbols)}^{n} columns, above "
+                f"the limit of {MAX_LISTED:,}. Use alphabet=None, to keep only those that occur."
+            )
+        grams = itertools.product(symbols, repeat=n)
+        return {BETWEEN[self.unit].join(gram): j for j, gram in enumerate(grams)}
+
+    def _symbols(self) -> list[str]:
+        given = self.alphabet
+        if isinstance(given, str):
+            given = self._units(given)
+        elif isinstance(given, set | frozenset):  # its own order changes from run to run
+            given = sorted(given, key=str)
+        entries = given if isinstance(given, Iterable) else [given]
+        symbols = [self._units(entry) if isinstance(entry, str) else "" for entry in entries]
+        if {len(symbol) for symbol in symbols} != {1} or len({s[0] for s in symbols}) < len(
+            symbols
+        ):
+            raise ValueError(
+                f"alphabet={self.alphabet!r} was given, but single {self.unit} are needed, "
+                "each listed once: for example \"ACGT\", or ['yes', 'no'] with unit=\"words\"."
+            )
+        return [symbol[0] for symbol in symbols]
+
+    def _names_out(self, names: list[str]) -> list[str]:
+        return list(self.vocabulary_)

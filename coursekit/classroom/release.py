@@ -1,0 +1,134 @@
+"""The student's version of a sheet: no solutions, hidden tests or outputs."""
+
+import copy
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from coursekit.classroom import storage
+from coursekit.classroom.errors import UserError
+from coursekit.classroom.notebook import Cell, cells_of, mapping, parse
+from coursekit.classroom.sheet import Part, Sheet, read_sheet
+
+SCHEMA_VERSION = 3
+# What running leaves in a cell's metadata; Colab's includes the name of whoever ran it.
+TRACES = ("execution", "ExecuteTime", "executionInfo", "outputId", "collapsed", "scrolled")
+
+
+def release(
+    solutions: Sequence[Path], out: Path, files: Sequence[Path] = (), *, force: bool = False
+) -> list[Path]:
+    """Write each sheet's student version, and its files, to ``out``; on a refusal, nothing."""
+    brought = gather_files(files, solutions)
+    contents = {name: path.read_bytes() for name, path in brought.items()}
+    for path in solutions:
+        target = out / path.name
+        sheet = read_sheet(path)
+        if not sheet.exercises and not any(part.is_answer for part in sheet.parts):
+            raise UserError(f"{path} has no nbgrader answer or test cell; nothing would be hidden.")
+        if path.name in contents:
+            raise UserError(f"Two files would both be written to {target}. Rename one.")
+        if target.exists() and any(map(target.samefile, filter(Path.exists, solutions))):
+            raise UserError(f"{target} is the solution itself. Choose another folder for --out.")
+        contents[path.name] = student_version(sheet)
+        if not force and _holds_work(target, contents[path.name]):
+            raise UserError(
+                f"{target} has answers in it. Choose another --out, or replace it with --force."
+            )
+    for name, content in contents.items():
+        storage.write_bytes(out / name, content)
+    return [out / name for name in contents]
+
+
+def notebooks_in(paths: Sequence[Path]) -> list[Path]:
+    """The paths, with each folder replaced by the notebooks in it."""
+    found = []
+    for path in paths:
+        inside = sorted(file for file in path.glob("*.ipynb") if not storage.is_litter(file.name))
+        if path.is_dir() and not inside:
+            raise UserError(f"There is no notebook in {path}.")
+        found += inside or [path]
+    return found
+
+
+def gather_files(paths: Sequence[Path], solutions: Sequence[Path]) -> dict[str, Path]:
+    """The files of ``--files``, by the paths at which they will stand beside the notebook."""
+    found: dict[str, Path] = {}
+    secret = {solution.resolve() for solution in solutions}
+    for path in paths:
+        if not path.exists():
+            raise UserError(f"--files names {path}, which does not exist.")
+        for file in storage.files_below(path) if path.is_dir() else [path]:
+            if file.resolve() in secret:
+                raise UserError(f"--files would give students the solution {file}. Leave it out.")
+            top = path.resolve().name if path.name in ("", "..") else path.name
+            name = (top / file.relative_to(path)).as_posix()
+            if not found.setdefault(name, file).samefile(file):
+                raise UserError(f"--files names two files called {name}. Rename one.")
+    return found
+
+
+def student_version(sheet: Sheet) -> bytes:
+    """The released notebook, laid out as Jupyter saves one. The same sheet gives the same bytes."""
+    metadata = dict(mapping(sheet.notebook.get("metadata")))
+    for key in ("widgets", "celltoolbar"):
+        metadata.pop(key, None)
+    cells = [_student_cell(part) for part in sheet.parts]
+    if sheet.notebook.get("nbformat_minor", 0) >= 5:  # from which on each cell needs its own id
+        seen = {None}
+        for number, cell in enumerate(cells, start=1):
+            if cell.get("id") in seen:
+                cell["id"] = storage.digest(sheet.name, str(number))[:8]
+            seen.add(cell["id"])
+    notebook = {**sheet.notebook, "cells": cells, "metadata": metadata}
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def checksum(cell: Cell) -> str:
+    """nbgrader's checksum, by which it tells whether a student has changed a cell."""
+    part = Part(cell, cell)
+    graded = part.flag("grade")
+    fields = [cell.source, cell.kind, graded, part.is_answer, part.is_locked, cell.grade_id]
+    text = "".join(map(str, fields)) + (str(part.points) if graded else "")
+    return hashlib.md5(text.encode("utf-8", "replace"), usedforsecurity=False).hexdigest()
+
+
+def _student_cell(part: Part) -> dict[str, Any]:
+    source = part.released.source
+    cell = copy.deepcopy(part.released.raw) | {"source": source.splitlines(keepends=True)}
+    metadata = cell["metadata"] = mapping(cell.get("metadata"))
+    for key in TRACES:
+        metadata.pop(key, None)
+    if part.is_code:
+        cell |= {"outputs": [], "execution_count": None}
+    # A picture pasted into a model answer is stored beside the text, and must leave with it.
+    attachments = mapping(cell.pop("attachments", None))
+    if used := {k: v for k, v in attachments.items() if f"attachment:{k}" in unquote(source)}:
+        cell["attachments"] = used
+    if part.is_answer or part.is_locked:
+        metadata["deletable"] = False
+        if part.is_locked:
+            metadata["editable"] = False
+        nbgrader = metadata["nbgrader"]
+        nbgrader |= {flag: part.flag(flag) for flag in ("grade", "solution", "locked")}
+        nbgrader |= {"checksum": checksum(part.released), "cell_type": part.cell.kind}
+        nbgrader["schema_version"] = SCHEMA_VERSION
+        if part.flag("grade") and isinstance(nbgrader["points"], str):  # as in the first schema
+            nbgrader["points"] = part.points
+    return cell
+
+
+def _holds_work(target: Path, released: bytes) -> bool:
+    """Whether the file is anything but an untouched release, of this or an earlier version."""
+    if not target.is_file() or target.read_bytes() == released:
+        return False
+    try:
+        cells = cells_of(parse(target.read_bytes(), target.name))
+    except UserError:
+        return False
+    answers = [cell for cell in cells if cell.nbgrader.get("solution")]
+    has_run = any(cell.raw.get("execution_count") for cell in cells)
+    return has_run or any(cell.nbgrader.get("checksum") != checksum(cell) for cell in answers)

@@ -1,0 +1,175 @@
+"""An instructor's sheet: what each cell is for, and what the student sees of it."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from coursekit.classroom.errors import UserError
+from coursekit.classroom.notebook import Cell, cells_of, mapping, parse
+
+# The markers and the stubs are nbgrader's, letter for letter, so that checksums agree.
+SOLUTION, HIDDEN, SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
+MARKER = re.compile(f"(BEGIN|END) ({SOLUTION}|{HIDDEN}|{SCHEME})")
+TEXT_STUB = "YOUR ANSWER HERE"
+CODE_STUBS = {
+    "python": "# YOUR CODE HERE\nraise NotImplementedError()",
+    "r": "# YOUR CODE HERE\nfail()",
+    "matlab": "% YOUR CODE HERE\nerror('No Answer Given!')",
+    "octave": "% YOUR CODE HERE\nerror('No Answer Given!')",
+    "sas": "/* YOUR CODE HERE */\n %notImplemented;",
+    "java": "// YOUR CODE HERE",
+}
+# A marker in the wrong case or spacing would go unseen, and publish what it was meant to hide.
+MISTYPED = re.compile(
+    r"\s*#{2,}\s*(begin|end)[\s_]*(solution|hidden[\s_]*tests?|mark[\s_]*scheme)\W*$", re.IGNORECASE
+)
+AUTOTEST = re.compile(r"^\s*#+\s*(HASHED\s+)?AUTOTEST\b", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A cell of the sheet, as the instructor wrote it and as it is handed out."""
+
+    cell: Cell
+    released: Cell
+
+    def flag(self, name: str) -> bool:
+        return bool(self.cell.nbgrader.get(name))
+
+    @property
+    def id(self) -> str:
+        return self.cell.grade_id
+
+    @property
+    def is_code(self) -> bool:
+        return self.cell.kind == "code"
+
+    @property
+    def is_answer(self) -> bool:
+        return self.flag("solution")
+
+    @property
+    def is_test(self) -> bool:
+        return self.is_code and self.flag("grade") and not self.is_answer
+
+    @property
+    def is_written(self) -> bool:
+        """Whether a person has to mark it."""
+        return self.flag("task") or (self.flag("grade") and not self.is_test)
+
+    @property
+    def is_locked(self) -> bool:
+        return not self.is_answer and (self.flag("grade") or self.flag("locked"))
+
+    @property
+    def points(self) -> float:
+        return float(self.cell.nbgrader.get("points", 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    name: str
+    notebook: dict[str, Any]
+    parts: list[Part]
+
+    @cached_property
+    def tests(self) -> list[Part]:
+        return [part for part in self.parts if part.is_test]
+
+    @cached_property
+    def written(self) -> list[Part]:
+        return [part for part in self.parts if part.is_written]
+
+    @cached_property
+    def exercises(self) -> list[Part]:
+        """Whatever carries points."""
+        return [part for part in self.parts if part.is_test or part.is_written]
+
+    @property
+    def points(self) -> float:
+        return sum(part.points for part in self.exercises)
+
+
+def language(notebook: dict[str, Any]) -> str:
+    kernel = mapping(mapping(notebook.get("metadata")).get("kernelspec"))
+    return str(kernel.get("language", "python")).lower()
+
+
+def read_sheet(path: Path) -> Sheet:
+    """Read an nbgrader assignment. Refuse one that would leak, or could not be marked."""
+    if not path.is_file():
+        raise UserError(f"{path} is not a file. Name a notebook.")
+    return make_sheet(parse(path.read_bytes(), str(path)), path)
+
+
+def make_sheet(notebook: dict[str, Any], path: Path) -> Sheet:
+    if language(notebook) not in CODE_STUBS:
+        raise UserError(f"{path} is in {language(notebook)}, for which nbgrader has no stub.")
+    parts = []
+    numbers: dict[str, int] = {}
+    for number, cell in enumerate(cells_of(notebook), start=1):
+        stub = CODE_STUBS[language(notebook)] if cell.kind == "code" else TEXT_STUB
+        try:
+            _check_metadata(cell)
+            if _has_role(cell) and numbers.setdefault(cell.grade_id, number) != number:
+                raise UserError(f"its id repeats that of cell {numbers[cell.grade_id]}")
+            parts.append(Part(cell, Cell({**cell.raw, "source": _student_source(cell, stub)})))
+        except UserError as error:
+            label = cell.grade_id or cell.text.partition("\n")[0][:40]
+            raise UserError(f"{path}, cell {number} ({label}): {error}.") from None
+    return Sheet(path.stem, notebook, parts)
+
+
+def _has_role(cell: Cell) -> bool:
+    return any(cell.nbgrader.get(flag) for flag in ("grade", "solution", "locked", "task"))
+
+
+def _check_metadata(cell: Cell) -> None:
+    if _has_role(cell) and not re.fullmatch(r"[A-Za-z0-9_-]+", cell.grade_id):
+        raise UserError("it needs a grade_id, made of letters, digits, _ and -")
+    if cell.nbgrader.get("grade") or cell.nbgrader.get("task"):
+        try:
+            points = float(cell.nbgrader["points"])
+        except (KeyError, TypeError, ValueError):
+            points = math.nan
+        if not 0 <= points < math.inf:
+            raise UserError("it is graded, so its points must be a number, 0 or more")
+    if cell.kind == "code" and AUTOTEST.search(cell.source):
+        raise UserError("AUTOTEST lines must first be expanded by `nbgrader instantiate_tests`")
+
+
+def _student_source(cell: Cell, stub: str) -> str:
+    """The source with a stub for each solution, and without hidden tests and mark schemes."""
+    needs = {SOLUTION: "solution", HIDDEN: "grade", SCHEME: "task"}
+    kept: list[str] = []
+    inside: list[str] = []
+    stubbed = False
+    for line in cell.source.split("\n"):
+        marker = MARKER.search(line)
+        if not marker:
+            if MISTYPED.match(line):
+                raise UserError(f"the marker '{line.strip()}' is misspelt; markers are in capitals")
+            if not inside:
+                kept.append(line)
+            continue
+        edge, region = marker.groups()
+        if edge == "END":
+            if inside[-1:] != [region]:
+                raise UserError(f"END {region} has no BEGIN {region} before it")
+            inside.pop()
+            continue
+        if region in inside:
+            raise UserError(f"a second BEGIN {region} comes before END {region}")
+        if not inside and not cell.nbgrader.get(needs[region]):
+            raise UserError(f"it has BEGIN {region}, but its metadata lacks {needs[region]}=true")
+        if not inside and region == SOLUTION:
+            indent = line[: len(line) - len(line.lstrip())]
+            kept += [indent + stub_line for stub_line in stub.split("\n")]
+            stubbed = True
+        inside.append(region)
+    if inside:
+        raise UserError(f"BEGIN {inside[-1]} has no END {inside[-1]} after it")
+    return stub if cell.nbgrader.get("solution") and not stubbed else "\n".join(kept)

@@ -1,0 +1,127 @@
+"""The ``coursekit`` command: its arguments. What it does is in ``coursekit.classroom``.
+
+Each command imports what it needs when it runs, so that ``--help`` answers at once.
+"""
+
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from coursekit import __version__
+from coursekit.classroom.errors import UserError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Files = Annotated[
+    list[Path] | None,
+    Option("--files", metavar="PATH...", help="Data and helper files that the sheet needs."),
+]
+
+
+@app.callback(invoke_without_command=True)
+def overview(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """A course on classification in Jupyter notebooks. Begin with: coursekit start"""
+    if version or context.invoked_subcommand is None:
+        print(f"coursekit {__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def start(
+    arguments: Annotated[list[str] | None, Argument(metavar="[DIR] [JUPYTER OPTIONS]")] = None,
+    browser: Annotated[bool, Option(help="Open a browser, or only print the address.")] = True,
+    port: Annotated[int | None, Option(min=0, max=65535, help="The port to serve on.")] = None,
+) -> None:
+    """Open the course in JupyterLab.
+
+    It opens DIR, or else the copy of the course that you are in. Anywhere else it first makes a
+    copy, in the folder classification-course. Further options go to JupyterLab.
+    """
+    from coursekit.classroom import workspace
+
+    options = list(arguments or [])
+    folder = Path(options.pop(0)) if options and not options[0].startswith("-") else None
+    options += [] if browser else ["--no-browser"]
+    options += [] if port is None else [f"--port={port}"]
+    raise typer.Exit(workspace.start(folder, options))
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    solutions: Annotated[bool, Option("--solutions", help="Copy the solutions too.")] = False,
+) -> None:
+    """Copy the course into a folder, or update a copy.
+
+    A file that you have changed is never overwritten.
+    """
+    from coursekit.classroom import workspace
+
+    print(workspace.init(folder, solutions=solutions).describe(folder))
+
+
+@app.command()
+def release(
+    solutions: Annotated[list[Path], Argument(metavar="SOLUTION...")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the students' versions go.")],
+    files: Files = None,
+    force: Annotated[bool, Option("--force", help="Replace sheets that hold answers.")] = False,
+) -> None:
+    """Write the students' version of sheets.
+
+    It has no solutions, hidden tests or outputs. SOLUTION is an nbgrader notebook, or a folder
+    of them.
+    """
+    from coursekit.classroom.release import notebooks_in, release
+
+    for path in release(notebooks_in(solutions), out, files or [], force=force):
+        print(f"Wrote {path}")
+
+
+def spread_files(arguments: Sequence[str]) -> list[str]:
+    """Turn ``--files a b`` into ``--files a --files b``, which is the form that Typer reads."""
+    spread: list[str] = []
+    for argument in arguments:
+        if spread[-2:-1] == ["--files"] and not argument.startswith("-"):
+            spread.append("--files")
+        spread.append(argument)
+    return spread
+
+
+def fail(message: str, status: int = 1) -> NoReturn:
+    print("coursekit:", " ".join(message.splitlines()), file=sys.stderr)
+    sys.exit(status)
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run the command. A user's mistake gives one line and a status other than 0."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every console can show ✓, or every name
+    if arguments is None:
+        arguments = sys.argv[1:]
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # to clear up, as after Ctrl+C
+    try:
+        status = app(spread_files(arguments), prog_name="coursekit", standalone_mode=False)
+    except UserError as error:
+        fail(str(error))
+    except OSError as error:
+        path = error.filename2 or error.filename
+        fail(f"{path}: {error.strerror}" if path else str(error))
+    except typer.Abort:
+        fail("Interrupted.", 130)
+    except Exception as error:
+        # Typer's usage errors have no public base class that all its versions share.
+        if not hasattr(error, "format_message"):
+            raise
+        fail(f"{error.format_message()} See coursekit --help.", 2)
+    sys.exit(status or 0)

@@ -56,6 +56,10 @@ class LogisticLoss:
         """The curvature again: a sample has only one score."""
         return self.curvature
 
+    def bias_hessian(self) -> Matrix:
+        """The second derivatives summed over the samples. Shape (1, 1)."""
+        return self.curvature.sum().reshape(1, 1)
+
     def slope_change(self, change: Vector) -> Vector:
         """How `slope` changes, to first order, when the scores change."""
         return self.curvature * change
@@ -99,13 +103,19 @@ class SoftmaxLoss:
     @cached_property
     def curvature(self) -> Vector:
         """The second derivative by a score, c pₖ (1 − pₖ), averaged over the classes."""
-        return np.mean([self.second_derivatives(k, k) for k in range(len(self.P))], axis=0)
+        return self.cost * (self.P * (1 - self.P)).mean(axis=0)
 
     def second_derivatives(self, k: int, j: int) -> Vector:
         """For each sample, the derivative by the scores of classes k and j: c pₖ (δₖⱼ − pⱼ)."""
         if k != j:
             return -self.cost * self.P[k] * self.P[j]
         return self.cost * self.P[k] * np.where(self.truth[0] == k, self.wrong, 1 - self.P[k])
+
+    def bias_hessian(self) -> Matrix:
+        """The second derivatives summed over the samples. Each row sums to 0. Shape (K, K)."""
+        shared = (self.cost * self.P) @ self.P.T
+        np.fill_diagonal(shared, 0)
+        return np.diag(shared.sum(axis=1)) - shared
 
     def slope_change(self, change: Matrix) -> Matrix:
         """How `slope` changes, to first order, when the scores change."""

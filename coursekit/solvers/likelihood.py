@@ -49,6 +49,11 @@ class Likelihood:
         """Xᵀ, kept because transposing a sparse matrix takes as long as multiplying by it."""
         return self.X.T
 
+    @cached_property
+    def squares(self) -> Samples:
+        """Xᵀ with each entry squared, from which the Hessian's diagonal follows."""
+        return self.Xt**2
+
     def scores(self, theta: np.ndarray) -> np.ndarray:
         """θ X̃ᵀ: the scores ⟨w, xᵢ⟩ + b, with the samples along the last axis."""
         w, b = theta[..., :-1], theta[..., -1:]
@@ -126,11 +131,8 @@ class Point:
 
     def _balanced_slope(self) -> np.ndarray:
         """The slopes after a Newton step on the bias alone, to first order. They sum to 0."""
-        slope, K = self.loss.slope, len(np.atleast_2d(self.theta))
-        H = np.array(
-            [[self.loss.second_derivatives(k, j).sum() for j in range(K)] for k in range(K)]
-        )
-        step = np.linalg.solve(with_ridge(H), -slope.sum(axis=-1).reshape(K, 1))
+        slope = self.loss.slope
+        step = np.linalg.solve(with_ridge(self.loss.bias_hessian()), -slope.sum(axis=-1).ravel())
         change = step.reshape(*slope.shape[:-1], 1)
         return slope + self.loss.slope_change(np.broadcast_to(change, slope.shape))
 

@@ -38,8 +38,8 @@ def centred(problem: Likelihood) -> Coordinates:
     if sparse.issparse(X) and n * d <= TINY:
         X = X.toarray()
     sample = X[:: max(1, n // SAMPLE)]
-    mean = sample.mean(axis=0)
-    far = 1.1 * mean**2 > (sample * sample).mean(axis=0)  # about three deviations from 0
+    mean = sample.sum(axis=0) / sample.shape[0]
+    far = 1.1 * mean**2 > (sample**2).sum(axis=0) / sample.shape[0]  # about three deviations from 0
     shift = problem.constant * np.where(far, mean, 0.0)
     if shift.any() and sparse.issparse(X):
         X = X - sparse.csr_array(np.ones((n, 1))) @ sparse.csr_array(shift[None])

@@ -125,6 +125,6 @@ def safe_learning_rate(problem: Likelihood) -> float:
     """1 / L, where L is the largest curvature anywhere. Any rate below 2 / L goes downhill."""
     v = np.random.default_rng(0).standard_normal(problem.shape[-1])
     for _ in range(30):  # repeated products turn v towards the eigenvector of Σ cᵢ x̃ᵢ x̃ᵢᵀ
-        v = problem.combine(problem.cost * problem.scores(v / (np.linalg.norm(v) or 1)))
+        v = problem.combine(problem.cost * problem.scores(v / (np.hypot.reduce(v) or 1)))
     loss_curvature = 1 / 4 if len(problem.shape) == 1 else 1 / 2  # at most, by the scores
-    return 1 / (float(problem.penalty + loss_curvature * np.linalg.norm(v)) or 1)
+    return 1 / (float(problem.penalty + loss_curvature * np.hypot.reduce(v)) or 1)

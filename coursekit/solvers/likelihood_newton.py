@@ -82,7 +82,7 @@ def _diagonal_inverse(point: Point) -> Callable[[np.ndarray], np.ndarray]:
     problem, h = point.problem, point.loss.curvature
     total = h.sum() or 1.0
     mean = problem.constant * (problem.Xt @ h) / total
-    squares = (problem.Xt * problem.Xt) @ h
+    squares = problem.squares @ h
     diagonal = problem.penalty + np.maximum(squares - total * mean**2, RIDGE * squares)
     diagonal[diagonal == 0] = 1.0
 

@@ -15,15 +15,21 @@ GAPS_AMONG_NUMBERS = frozenset(
     ["-", "--", "–", "—", ".", "..", "na", "n.a.", "none", "missing", "unknown"]
 ) | {gap.lower() for gap in GAPS}
 
-# Above either share, the cells that are not numbers are taken for slips rather than categories.
-SHARE_OF_CELLS, SHARE_OF_DISTINCT_CELLS = 0.95, 0.8
+INFINITIES = ("inf", "infinity", "∞")
+
+# Below either share, the words in a column of numbers are taken for slips rather than categories.
+FEW_OF_ALL_CELLS, FEW_OF_DISTINCT_CELLS = 0.05, 0.2
 
 UNITS = "%$€£¥₹"
-SPACES = " \u00a0\u202f\u2009"
+UNIT_AT_AN_END = re.compile(rf"(^|(?<=^[-+(]))[{UNITS}] *| *[{UNITS}](?=\)?$)")
+# Typographic minus signs, spaces and apostrophes, and the full-width forms of East Asian keyboards.
+PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’", "--   '") | {
+    0xFEE0 + code: code for code in range(ord("!"), ord("~"))
+}
 MARKS = (".", ",")
 NUMBER = {
     mark: re.compile(
-        rf"[+-]?(?P<whole>\d*|[1-9]\d{{0,2}}(?P<gap>[{other}{SPACES}'’])(\d\d(?P=gap))*"
+        rf"[+-]?(?P<whole>\d*|[1-9]\d{{0,2}}(?P<gap>[{other} '])(\d\d(?P=gap))*"
         rf"\d{{3}}((?P=gap)\d{{3}})*)([{mark}]\d*)?([eE][+-]?\d+)?"
     )
     for mark, other in (MARKS, MARKS[::-1])
@@ -34,11 +40,10 @@ def parse_number(cell: str, mark: str) -> float | None:
     """The finite number in a cell whose decimal mark is `mark`, or None. "12%" is 0.12."""
     if isinstance(cell, StoredNumber):
         return float(cell)
-    text = re.sub(rf"[{SPACES}]*[{UNITS}][{SPACES}]*(?!.*[{UNITS}])", "", cell.replace("−", "-"))
-    if re.search(rf"\d[{SPACES}]*[{UNITS}][{SPACES}]*\d", cell):
-        return None
-    if text.startswith("(") and text.endswith(")"):  # how accountants write a minus
-        text = f"-{text[1:-1]}"
+    cell = cell.translate(PLAIN_SIGNS)
+    text = UNIT_AT_AN_END.sub("", cell, count=1)
+    if accountants := re.fullmatch(r"\((.*)\)|(.*)-", text):  # (12) and 12- both mean −12
+        text = f"-{accountants[1] or accountants[2]}"
     if not (match := NUMBER[mark].fullmatch(text)):
         return None
     try:
@@ -71,8 +76,8 @@ class Column:
     @cached_property
     def marks(self) -> list[str]:
         """The decimal marks with which every candidate is a number."""
-        if not self.candidates or any(re.fullmatch(r"0\d+", cell) for cell in self.readings["."]):
-            return []  # a leading zero makes a code, such as a postcode
+        if self.is_code or not self.candidates:
+            return []
         return [mark for mark in MARKS if None not in self.readings[mark].values()]
 
     def numbers(self, mark: str) -> list[float]:
@@ -91,15 +96,24 @@ class Column:
         differ = (cell for cell in point if point[cell] != comma[cell])
         return next(differ, None) if len(self.marks) == 2 else None
 
+    @cached_property
+    def is_code(self) -> bool:
+        """Whether some cell has a leading zero, as postcodes do and quantities do not."""
+        return any(re.fullmatch(r"0\d+", cell) for cell in self.candidates)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The candidates that are not numbers under either mark."""
+        point, comma = self.readings.values()
+        return [cell for cell in self.candidates if point[cell] is None and comma[cell] is None]
+
     def slip(self, marks: Sequence[str]) -> str | None:
         """A cell that keeps an otherwise numeric column from being read with one of `marks`."""
-        point, comma = self.readings.values()
-        words = {cell for cell in point if point[cell] is None and comma[cell] is None}
-        numeric = sum(cell not in words for cell in self.candidates)
-        if (
-            numeric <= SHARE_OF_CELLS * len(self.candidates)
-            and len(point) - len(words) <= SHARE_OF_DISTINCT_CELLS * len(point)
-        ) or any(re.fullmatch(r"0\d+", cell) for cell in point):
+        words = [cell for cell in self.words if cell.lower().lstrip("+-") not in INFINITIES]
+        if self.is_code or (
+            len(words) >= FEW_OF_ALL_CELLS * len(self.candidates)
+            and len(set(words)) >= FEW_OF_DISTINCT_CELLS * len(set(self.candidates))
+        ):
             return None
         failures = [[c for c, value in self.readings[m].items() if value is None] for m in marks]
         fewest = min(failures, key=len)
@@ -111,9 +125,9 @@ class Column:
 
 
 def read_columns(
-    columns: Sequence[Column], separator: str, decimal: str | None
+    columns: Sequence[Column], separator: str, decimal: str | None, notes: list[str]
 ) -> list[list[float] | None]:
-    """Each column as numbers, or None if it holds categories or text."""
+    """Each column as numbers, or None if it holds categories or text. Doubts go in `notes`."""
     allowed = [decimal] if decimal else list(MARKS)
     proven = {column.marks[0] for column in columns if len(column.marks) == 1}
     result: list[list[float] | None] = []
@@ -123,14 +137,19 @@ def read_columns(
             mark = _settle(column, unsure, proven, separator) if unsure else marks[0]
             result.append(column.numbers(mark))
         elif slip := column.slip(allowed):
+            like = f"with decimal={decimal!r}" if decimal else "like those around it"
             raise ValueError(
-                f"{column.place(slip)}, but numbers"
-                + (f" with decimal={decimal!r} are expected" if decimal else " fill the rest of it")
-                + f". Mend that cell, or pass missing=[{slip!r}] if it is a gap, or "
+                f"{column.place(slip)}, but a finite number {like} is needed. "
+                f"Mend that cell, or pass missing=[{slip!r}] if it is a gap, or "
                 f"categories=[{column.name!r}] if the column does not hold quantities."
             )
         else:
             result.append(None)
+            if not column.is_code and 0 < len(column.words) < len(column.candidates) / 2:
+                notes.append(
+                    f"{column.place(column.words[0])}, so its numbers are read as categories too. "
+                    f"If that is meant, pass categories=[{column.name!r}]."
+                )
     return result
 
 

@@ -1,6 +1,7 @@
 """A user's own table, from a file to a `Dataset`."""
 
 import difflib
+import re
 import unicodedata
 import warnings
 from collections.abc import Collection
@@ -21,6 +22,7 @@ from coursekit.validation import check_choice
 __all__ = ["load_table"]
 
 SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
+FEW_CATEGORIES = 100  # with more, a column is free text, where spellings are expected to vary
 LISTED = 12  # of many names or lines, a message shows this many
 
 
@@ -87,10 +89,12 @@ def load_table(
     if not features:
         raise ValueError(f"{file} has no column to learn from, besides the target {target!r}.")
     free = [j for j in features if j not in as_text]
-    read = read_columns([columns[j] for j in free], grid.separator, decimal)
+    read = read_columns([columns[j] for j in free], grid.separator, decimal, notes)
     numbers = dict(zip(free, read, strict=True))
     X = pd.DataFrame({columns[j].name: numbers.get(j) or _strings(columns[j]) for j in features})
-    y = _labels(columns[label], label in as_text, notes)
+    y = _labels(columns[label], label in as_text)
+    for j in [label, *(j for j in features if not numbers.get(j))]:
+        notes += _spelling_notes(columns[j])
     membership = None if group is None else _groups(columns[group])
     for note in notes:
         warnings.warn(f"{file}: {note}", stacklevel=2)
@@ -140,7 +144,8 @@ def _names(header: list[str]) -> list[str]:
 
 def _clean(cell: str, gaps: Collection[str]) -> str | None:
     if not isinstance(cell, StoredNumber):
-        cell = unicodedata.normalize("NFC", cell.strip()).replace("\r\n", "\n")
+        cell = unicodedata.normalize("NFC", cell.strip())
+        cell = cell.replace("\r\n", "\n").replace("\u00a0", " ")
     return None if not cell or cell in gaps else cell
 
 
@@ -152,7 +157,7 @@ def _samples_only(
 
     def leave_out(lines: list[int], reason: str) -> None:
         if lines:
-            notes.append(f"left out line{'s' * (len(lines) > 1)} {_listed(lines)}: {reason}.")
+            notes.append(f"Left out line{'s' * (len(lines) > 1)} {_listed(lines)}: {reason}.")
         for line in lines:
             del rows[line]
 
@@ -164,7 +169,7 @@ def _samples_only(
     while rows:
         *above, last = rows
         first, *others = rows[last]
-        is_note = label == 0 and not "".join(others).strip()
+        is_note = label == 0 and others and not "".join(others).strip()
         is_summary = fold(first).rstrip(":") in SUMMARY_ROWS
         if not (is_note or is_summary) or any(rows[line][0] == first for line in above):
             break
@@ -177,12 +182,12 @@ def _samples_only(
 def _is_feature(column: Column, heading: str, position: int, notes: list[str]) -> bool:
     if not any(column.cells):
         if heading.strip():
-            notes.append(f"left out column {column.name!r}: it has no values.")
+            notes.append(f"Left out column {column.name!r}: it has no values.")
         return False
     # pandas and R write row numbers under no name. In a sorted file they would give away the class.
     unnamed = position == 0 and heading.strip() in ("", "Unnamed: 0")
     if unnamed and len(set(column.cells)) == len(column.cells):
-        notes.append("left out the first column: it has no name, and only tells the rows apart.")
+        notes.append("Left out the first column: it has no name, and only tells the rows apart.")
         return False
     return True
 
@@ -191,23 +196,24 @@ def _strings(column: Column) -> pd.Series:
     return pd.Series([np.nan if cell is None else str(cell) for cell in column.cells], dtype=object)
 
 
-def _labels(column: Column, as_text: bool, notes: list[str]) -> Labels:
+def _labels(column: Column, as_text: bool) -> Labels:
     """Whole numbers as integers, other numbers as floats, and anything else as strings."""
-    plain = len(column.candidates) == len(column.cells) and not as_text
-    if (
-        plain
-        and column.marks
-        and not any(set(cell) - set("0123456789+-.,") for cell in column.readings["."])
-    ):
-        values = np.array(column.numbers(column.marks[0]))
-        if abs(values).max() < 2**53:  # beyond that, a float cannot tell whole numbers apart
-            return values if np.any(values % 1) else values.astype(int)
     labels = [str(cell) for cell in column.cells]
-    spellings: dict[str, str] = {}
-    for label in dict.fromkeys(labels):
-        if (first := spellings.setdefault(fold(label), label)) != label:
-            notes.append(f"the labels {first!r} and {label!r} count as two classes. Is that meant?")
-    return np.array(labels)
+    plain = all(re.fullmatch(r"-?[0-9]{1,15}([.,][0-9]+)?", label) for label in set(labels))
+    if as_text or not (plain and column.marks):
+        return np.array(labels)
+    values = np.array([float(label.replace(",", ".")) for label in labels])
+    return values if np.any(values % 1) else values.astype(int)
+
+
+def _spelling_notes(column: Column) -> list[str]:
+    """A note if two of a column's few categories differ only in case, spacing or a full stop."""
+    distinct = [cell for cell in dict.fromkeys(column.cells) if cell]
+    seen: dict[str, str] = {}
+    for cell in distinct if len(distinct) <= FEW_CATEGORIES else ():
+        if (first := seen.setdefault(fold(cell).rstrip("."), cell)) != cell:
+            return [f"{column.place(cell)}, which counts as different from {first!r}."]
+    return []
 
 
 def _groups(column: Column) -> Labels:

@@ -1,0 +1,309 @@
+"""load_table gives the same table however the file was saved, or says what is wrong with it."""
+
+import csv
+import datetime
+import math
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coursekit.datasets import grid, load_penguins, load_table
+from coursekit.datasets.cells import parse_number
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+CLEAN = "length,mass,island,species\n39.1,3750,Île,a\n-0.5,,Dream,b\n1040.25,12500,,a\n"
+SEMICOLONS = CLEAN.replace(",", ";")
+GERMAN = SEMICOLONS.replace(".", ",")
+CELLS = [
+    ["length", "mass", "island", "species"],
+    [39.1, 3750, "Île", "a"],
+    [-0.5, None, "Dream", "b"],
+    [1040.25, 12500, None, "a"],
+]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, target="species", name="table.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode("utf-8"))
+        return load_table(path, target, **options)
+
+    return load
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def assert_is_the_clean_table(data):
+    assert data.feature_names == list(data.X.columns) == ["length", "mass", "island"]
+    np.testing.assert_array_equal(data.X["length"], [39.1, -0.5, 1040.25])
+    np.testing.assert_array_equal(data.X["mass"], [3750, np.nan, 12500])
+    assert data.X["island"].fillna("gap").tolist() == ["Île", "Dream", "gap"]
+    assert data.y.tolist() == ["a", "b", "a"]
+
+
+SAME_TABLE = {
+    "clean": CLEAN,
+    "semicolons": SEMICOLONS,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "decimal commas": GERMAN,
+    "decimal commas and tabs": GERMAN.replace(";", "\t"),
+    "quoted decimal commas": "\n".join(
+        ",".join(f'"{cell}"' for cell in line.split(";")) for line in GERMAN.splitlines()
+    ),
+    "German thousands": GERMAN.replace("3750", "3.750").replace("12500", "12.500"),
+    "English thousands": CLEAN.replace("3750", '"3,750"').replace("1040.25", '"1,040.25"'),
+    "French thousands": GERMAN.replace("1040", "1\u202f040").replace("12500", "12\u00a0500"),
+    "Swiss thousands": SEMICOLONS.replace("12500", "12’500"),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "Windows lines": CLEAN.replace("\n", "\r\n"),
+    "old Mac lines": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.strip(),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,,\n  \n"),
+    "title": "Penguins, 2024\n\n" + CLEAN,
+    "padded title": "Penguins;;;\nWeighed on:;Monday;;\n;;;\n" + GERMAN,
+    "title that names the target": "Species\nTarget,species\n" + CLEAN,
+    "comments": "# one, two, three, four\n# five\n" + CLEAN,
+    "declared separator": "sep=;\n" + GERMAN,
+    "target in another case": CLEAN.replace("species", "SPECIES"),
+    "spaces": CLEAN.replace(",", " , "),
+    "space before quotes": CLEAN.replace(",Dream", ', "Dream"'),
+    "empty margins": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "trailing separator on rows": CLEAN.replace(",a\n", ",a,\n"),
+    "header repeated": CLEAN.replace("-0.5", "length,mass,island,species\n-0.5"),
+    "marks for gaps": CLEAN.replace(",,Dream", ",-,Dream").replace(",,a", ",NA,a"),
+    "spreadsheet error": CLEAN.replace(",,Dream", ",#DIV/0!,Dream"),
+    "combining accent": CLEAN.replace("Î", "I\u0302"),
+    "real minus": CLEAN.replace("-", "−"),
+    "currency": CLEAN.replace("3750", "$3750").replace("12500", '"$12,500.00"'),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_a_file_as_people_save_it(load, form):
+    assert_is_the_clean_table(load(SAME_TABLE[form]))
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        (CLEAN + "1,2,Dream,\n", "line 5: no label"),
+        (CLEAN.replace("species\n", "species\nmm,g,,\n"), "line 2: no label"),
+        (CLEAN + "\nSource: a survey\n", "line 6: no label"),
+        (CLEAN + "Total,16250,,3\n", "line 5: 'Total'"),
+        (CLEAN.replace("species", "species,remarks"), "column 'remarks': it has no values"),
+        ("".join(f"{i or ''},{row}\n" for i, row in enumerate(CLEAN.split())), "first column"),
+    ],
+)
+def test_what_is_not_data_is_left_out_with_a_warning(load, content, warning):
+    with pytest.warns(UserWarning, match=warning):
+        assert_is_the_clean_table(load(content))
+
+
+def test_a_footnote_under_the_labels_is_not_a_class(load):
+    with pytest.warns(UserWarning, match="Source"):
+        assert load("species,x\na,1\nb,2\na,\nSource: us\n").y.tolist() == ["a", "b", "a"]
+
+
+def test_workbooks(tmp_path):
+    path = tmp_path / "book.xlsx"
+    assert_is_the_clean_table(load_table(workbook(path, data=CELLS), " Species "))
+    offset = [["A title"], [], *([None, *row] for row in CELLS)]
+    workbook(path, notes=[["Read me", "first"]], data=offset, old=[["x", "species"], [1, "z"]])
+    assert_is_the_clean_table(load_table(path, "species"))
+    assert load_table(path, "species", sheet="Old").y.tolist() == ["z"]
+    with pytest.raises(ValueError, match=r"no sheet 'new'.*'notes', 'data', 'old'"):
+        load_table(path, "species", sheet="new")
+
+
+def test_a_workbooks_own_numbers_are_never_reread(tmp_path):
+    day = datetime.datetime(2024, 2, 1)
+    rows = [["x", "day", "ok", "y"], [1.234, day, True, 1.0], ["2,5", day, False, 0]]
+    data = load_table(workbook(tmp_path / "book.xlsx", data=rows), "y")
+    assert data.X.to_numpy().tolist() == [
+        [1.234, "2024-02-01", "TRUE"],
+        [2.5, "2024-02-01", "FALSE"],
+    ]
+    assert data.y.tolist() == [1, 0]
+    assert data.y.dtype.kind == "i"
+
+
+def test_the_lessons_file_is_the_bundled_data():
+    data = load_table(Path(__file__).parents[2] / "notebooks/data/penguins.csv", "species")
+    pd.testing.assert_frame_equal(data.X, load_penguins().X, check_dtype=False)
+    assert data.y.tolist() == load_penguins().y.tolist()
+
+
+@pytest.mark.parametrize(
+    ("content", "point", "comma"),
+    [("x;species\n1.234;a\n", 1.234, 1234), ('x,species\n"1,234",a\n', 1234, 1.234)],
+)
+def test_an_ambiguous_number_is_not_guessed(load, content, point, comma):
+    with pytest.raises(ValueError, match=r"Line 2 has '1.234' in column 'x'.*decimal="):
+        load(content)
+    assert load(content, decimal=".").X["x"][0] == point
+    assert load(content, decimal=",").X["x"][0] == comma
+
+
+def test_three_decimals_in_a_plain_csv_are_decimals(load):
+    assert load("x,species\n1.234,a\n").X["x"][0] == 1.234
+
+
+@pytest.mark.parametrize("slip", ["12o", "<5", "inf", "1e999", '"3,5"'])
+def test_a_slip_does_not_turn_numbers_into_categories(load, slip):
+    content = "x,species\n" + "".join(f"{i}.5,a\n" for i in range(9)) + f"{slip},b\n"
+    slip = slip.strip('"')
+    with pytest.raises(ValueError, match=f"Line 11 has '{slip}' in column 'x'"):
+        load(content)
+    assert math.isnan(load(content, missing=[slip]).X["x"][9])
+    assert load(content, categories="X").X["x"][9] == slip
+
+
+def test_doubtful_columns_get_a_warning(load):
+    with pytest.warns(UserWarning, match="'5-more' in column 'doors'.*read as categories"):
+        assert load("doors,species\n2,a\n3,a\n5-more,b\n").X["doors"][0] == "2"
+    with pytest.warns(UserWarning, match="Line 3 has 'cat'.*different from 'Cat'"):
+        assert load("x,species\n1,Cat\n2,cat\n").y.tolist() == ["Cat", "cat"]
+
+
+def test_codes_and_words_stay_strings(load):
+    data = load("zip,pain,land,species\n01234,None,NA,007\n99999,mild,DE,010\n", missing=[])
+    assert data.X.to_numpy().tolist() == [["01234", "None", "NA"], ["99999", "mild", "DE"]]
+    assert data.y.tolist() == ["007", "010"]
+    assert load("pain,species\nNone,a\nmild,b\n").X["pain"][0] == "None"
+
+
+def test_options(load):
+    content = "id ward age age species\n1 7 -999 2 a\n2 8 30 3 b\n"
+    data = load(content, separator=" ", drop="ID", groups="Ward", missing=[-999])
+    assert data.feature_names == ["age", "age (column 4)"]
+    np.testing.assert_array_equal(data.X["age"], [np.nan, 30])
+    assert data.groups.tolist() == ["7", "8"]
+
+
+def test_texts_keep_their_commas_quotes_and_line_breaks(load):
+    long = "word " * 40_000 + "end"
+    data = load(f'text,species\n"a; b, ""c""\r\nd",x\n{long},y\n')
+    assert data.X["text"].tolist() == ['a; b, "c"\nd', long]
+    data = load('species\ttext\nx\t"Hi" he said, twice\ny\t"open\nx\tend\n', name="raw.tsv")
+    assert data.X["text"].tolist() == ['"Hi" he said, twice', '"open', "end"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", {}, "is empty"),
+        ("x,species\n", {}, "no row with a label"),
+        ("species\na\n", {}, "no column to learn from"),
+        (CLEAN, {"target": "specie"}, "Did you mean 'species'"),
+        (CLEAN, {"target": 3}, "target=3"),
+        (CLEAN, {"drop": ["id"]}, "drop names 'id'"),
+        (CLEAN, {"groups": "island"}, "Line 4 has nothing in column 'island'"),
+        (CLEAN, {"decimal": ";"}, "decimal=';'"),
+        (CLEAN, {"separator": ", "}, "separator=', '"),
+        (CLEAN, {"sheet": "one"}, "not an .xlsx"),
+        (GERMAN, {"decimal": "."}, "Line 2 has '39,1'"),
+        ("1,2,a\n3,4,b\n", {}, "add a row of column names"),
+        ("x y\n1 a\n", {}, "separator="),
+        ("species,species\na,b\n", {}, "2 such columns"),
+        (CLEAN + "1,5,2,Dream,a\n", {}, "Line 5 .* has 5 cells"),
+        (CLEAN.replace("Dream", '"Dream'), {}, 'Line 3 .* opens with "'),
+        ("x,species\n$1,a\n€2,b\n", {}, "mixes the units"),
+        (CLEAN.encode("cp1252"), {}, r"not text in the UTF-8 encoding \(see line 2\).*CSV UTF-8"),
+        (CLEAN.encode("utf-16"), {}, "CSV UTF-8"),
+        ("x,species\n".encode("utf-16-le"), {}, "CSV UTF-8"),
+        (CLEAN, {"name": "table.xlsx"}, "not a readable .xlsx"),
+        (CLEAN, {"name": "table.xls"}, "is a .xls file"),
+    ],
+)
+def test_a_message_names_the_cause(load, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        load(content, **options)
+
+
+def test_paths_that_are_not_files(tmp_path):
+    with pytest.raises(ValueError, match=r"no file none\.csv"):
+        load_table(tmp_path / "none.csv", "y")
+    with pytest.raises(ValueError, match="is a folder"):
+        load_table(tmp_path, "y")
+    with pytest.raises(ValueError, match="path is a DataFrame"):
+        load_table(pd.DataFrame(), "y")
+
+
+def test_a_huge_file_is_refused_unread(tmp_path, monkeypatch):
+    path = tmp_path / "huge.csv"
+    with path.open("wb") as file:
+        file.truncate(501_000_000)
+    with pytest.raises(ValueError, match="501 MB, above the limit of 500 MB"):
+        load_table(path, "y")
+    path.unlink()
+    book = workbook(tmp_path / "book.xlsx", data=CELLS * 100)
+    monkeypatch.setattr(grid, "MAX_FILE_BYTES", book.stat().st_size)
+    with pytest.raises(ValueError, match="when unpacked"):
+        load_table(book, "species")
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        *[("12%", 0.12), ("12 %", 0.12), ("-$5", -5), ("($1,200.50)", -1200.5), ("5-", -5)],
+        *[("1,23,456", 123456), (".5", 0.5), ("1E-3", 0.001), ("３．５", 3.5), ("+2", 2)],
+        *(
+            (cell, None)
+            for cell in ["1,2", "0,123", "1.2.3", "1_000", "1$2", "10²", "2024-01", "$"]
+        ),
+        *((cell, None) for cell in ["()", "-", "e5", "1 2", "5%%", "(-5)"]),
+    ],
+)
+def test_ways_to_write_a_number(cell, value):
+    assert parse_number(cell, ".") == value
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_every_float_is_read_back_exactly(x):
+    assert parse_number(repr(x), ".") == x == parse_number(repr(x).replace(".", ","), ",")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '\ufeffMarks;;\r\n\r\nStudent;ID;"a; b"\r\n    Points Possible;;1,5\r\nDoe, J;007;\r\n',
+        'Student,ID\n"Doe, J",007\n',
+        "sep=;\nStudent;ID\nDoe;1.0\n",
+    ],
+)
+def test_a_grid_is_written_back_as_it_was_read(tmp_path, content):
+    path = tmp_path / "marks.csv"
+    path.write_bytes(content.encode("utf-8"))
+    for expect in ([], ["student"]):
+        found = grid.read_grid(path, expect=expect)
+        assert found.find("id") == [1]
+        assert found.to_bytes() == path.read_bytes()
+
+
+CELL = st.text('ab1 ,;\t|"\n', max_size=6)
+
+
+@given(st.lists(st.tuples(CELL, CELL), min_size=1), st.sampled_from(grid.SEPARATORS))
+def test_whatever_the_csv_module_writes_is_found_again(tmp_path_factory, cells, separator):
+    path, rows = tmp_path_factory.mktemp("grid") / "t.csv", [[*row, "x"] for row in cells]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator).writerows([["u", "v", "y"], *rows])
+    found = grid.read_grid(path, expect=["y"])
+    assert (found.separator, found.rows) == (separator, rows)

@@ -1,27 +1,50 @@
 """The soft-margin SVM on a table of features: choose a method, run it, and check its answer."""
 
 import numpy as np
+from scipy import sparse
 
 from coursekit.arrays import Samples, Signs, Vector
 from coursekit.certificate import Certificate
-from coursekit.solvers.spaces import space_of
-from coursekit.solvers.svm_duality import SVMSolution, stretched
+from coursekit.solvers.spaces import FeatureSpace, space_of
+from coursekit.solvers.svm_dual_gradient import soft_margin_dual_gradient
+from coursekit.solvers.svm_duality import SVMSolution, best_bias, stretched
 from coursekit.solvers.svm_newton import soft_margin_newton
+
+FEW = 200  # with no more rows or columns than this, Newton's exact steps are cheap
+DUAL_ROUNDS = 100  # text needs 5 to 70; beyond that, Newton's method is the quicker way
 
 
 @np.errstate(all="ignore")  # an overflow shows in the certificate
 def fit_soft_margin(
     X: Samples, y: Signs, C: Vector, *, squared: bool, bias: bool, tol: float, max_iter: int
 ) -> tuple[SVMSolution, Certificate]:
-    """Minimise ½‖w‖² + Σ Cᵢ lossᵢ. The certificate is that of the returned (w, b), on this X."""
+    """Minimise ½‖w‖² + Σ Cᵢ lossᵢ. The certificate is that of the returned (w, b), on this X.
+
+    Large sparse data first get the dual gradient method; `max_iter` limits each method's turn.
+    """
+
+    def certified(space: FeatureSpace, found: SVMSolution) -> tuple[SVMSolution, Certificate]:
+        w, b = space.hyperplane(found.w, found.b)
+        norms = w @ w, space.norm2(space.combine(found.a))
+        k, certificate = stretched(y, X @ w + b, C, found.a, *norms, squared=squared, tol=tol)
+        return found._replace(w=k * w, b=float(k * b)), certificate
+
+    if sparse.issparse(X) and min(X.shape) > FEW:
+        found = soft_margin_dual_gradient(
+            X, y, C, squared=squared, bias=bias, tol=tol, max_rounds=min(max_iter, DUAL_ROUNDS)
+        )
+        if found is not None:
+            b = best_bias(y - X @ found.w, y, C) if bias and not squared else found.b
+            solution, certificate = certified(FeatureSpace(X, bias=bias), found._replace(b=b))
+            if certificate.converged:
+                return solution, certificate
+
     space = space_of(X, bias=bias)
     if not np.isfinite(space.radius2):
         raise ValueError(
             f"X has values as large as {abs(X).max():.3g}, whose squares are beyond floating "
             "point. Put Standardize in front."
         )
-    found = soft_margin_newton(space, y, C, squared=squared, tol=tol, max_iter=max_iter)
-    w, b = space.hyperplane(found.w, found.b)
-    norm2_a = space.norm2(space.combine(found.a))
-    k, certificate = stretched(y, X @ w + b, C, found.a, w @ w, norm2_a, squared=squared, tol=tol)
-    return found._replace(w=k * w, b=k * b), certificate
+    return certified(
+        space, soft_margin_newton(space, y, C, squared=squared, tol=tol, max_iter=max_iter)
+    )

@@ -17,7 +17,7 @@ from scipy import sparse
 
 from coursekit.arrays import Samples, Signs, Vector
 from coursekit.errors import NotSeparableError
-from coursekit.solvers.spaces import FeatureSpace, space_of, storage_for
+from coursekit.solvers.spaces import FeatureSpace, dense_if_small, space_of
 from coursekit.solvers.svm_newton import Schedule, newton_steps
 
 # Both are distances after each column has been scaled into [−1, 1].
@@ -27,7 +27,6 @@ NEGLIGIBLE = 1e-15  # a weight that changes no digit of a hull point
 CANCELLED = 1e-3  # see _is_proof
 PRICES = (1.0, 1e26, 300.0)  # first, last and growth; a margin ρ shows at a price near 1 / ρ²
 MAX_STEPS = 500  # about twenty are usual
-EXACT_WORK = 2e9  # proofs need every digit, so a sparse X is made dense up to a larger size
 
 
 def below_precision() -> NotSeparableError:
@@ -44,7 +43,7 @@ def find_separator(X: Samples, y: Signs, *, bias: bool) -> tuple[Vector, float]:
     """Some (w, b) with yᵢ f(xᵢ) > 0 for all i. Raises `NotSeparableError` if none is found."""
     if (weights := _contradiction(X, y, bias)) is not None:
         raise _overlap(X, y, weights, bias)
-    X = storage_for(X, EXACT_WORK)
+    X = dense_if_small(X)
     scaled, origin, unit = _into_unit_box(X, bias)
     space = space_of(scaled, bias=bias)
     schedule = Schedule(np.full(len(y), 1 / space.radius2), *PRICES, multipliers=False)

@@ -17,9 +17,10 @@ from coursekit.arrays import Indices, Matrix, Samples, Vector
 from coursekit.solvers.conjugate_gradient import conjugate_gradient
 
 LARGEST_FACTORISED = 2500  # the Cholesky factor of a larger Hessian takes longer than CG does
-SMALL_WORK = 1e8  # n · d · min(n, d) up to which even a sparse X is quicker as a dense one
+SMALL_WORK = 2e9  # n · d · min(n, d) up to which a sparse X is made dense, to get exact steps
 SMALL_BYTES = 2e8  # the most memory that is spent on such a dense copy
 CG_TOL = 1e-3  # a looser one overlooks every other column when one is on a larger scale
+TOWERING = 100  # times a typical entry of the Hessian's diagonal
 EPSILON = np.finfo(float).eps
 
 
@@ -95,7 +96,13 @@ class FeatureSpace(Space):
             pull = sigma * (Z @ v - mean @ v)
             return v + Zt @ pull - pull.sum() * mean
 
-        return conjugate_gradient(hessian_times, target, tol=CG_TOL)
+        # Scale down only the columns that tower over the rest. Scaling all of them would scatter
+        # the many eigenvalues that are exactly 1, which CG otherwise handles in a single step.
+        diagonal = 1 + (Z**2).T @ sigma
+        scale = np.maximum(diagonal, TOWERING * np.quantile(diagonal, 0.9))
+        return conjugate_gradient(
+            hessian_times, target, precondition=lambda r: r / scale, tol=CG_TOL
+        )
 
 
 class DenseSpace(FeatureSpace):
@@ -167,16 +174,16 @@ class GramSpace(Space):
         return dw, db
 
 
-def storage_for(X: Samples, small_work: float) -> Samples:
-    """X, made dense if factorising it takes at most `small_work` operations."""
+def dense_if_small(X: Samples) -> Samples:
+    """X, made dense if factorising it is affordable."""
     n, d = X.shape
-    is_small = n * d * min(n, d) <= small_work and 8 * n * d <= SMALL_BYTES
+    is_small = n * d * min(n, d) <= SMALL_WORK and 8 * n * d <= SMALL_BYTES
     return X.toarray() if sparse.issparse(X) and is_small else X
 
 
 def space_of(X: Samples, *, bias: bool) -> FeatureSpace:
     """The space that suits the size and the storage of X."""
-    X = storage_for(X, SMALL_WORK)
+    X = dense_if_small(X)
     if sparse.issparse(X) or min(X.shape) > LARGEST_FACTORISED:
         return FeatureSpace(X, bias=bias)
     return DenseSpace(X, bias=bias)

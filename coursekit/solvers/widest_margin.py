@@ -11,8 +11,8 @@ import numpy as np
 
 from coursekit.arrays import Samples, Signs, Vector
 from coursekit.certificate import Certificate
-from coursekit.solvers.separability import EXACT_WORK, below_precision, find_separator
-from coursekit.solvers.spaces import FeatureSpace, space_of, storage_for
+from coursekit.solvers.separability import below_precision, find_separator
+from coursekit.solvers.spaces import FeatureSpace, space_of
 from coursekit.solvers.svm_duality import SVMSolution, balance, gap_certificate
 from coursekit.solvers.svm_newton import Schedule, newton_steps
 
@@ -29,7 +29,7 @@ def fit_hard_margin(
     Raises `NotSeparableError` if no hyperplane does, or none that floating point can resolve.
     """
     fallback = find_separator(X, y, bias=bias)
-    space = space_of(storage_for(X, EXACT_WORK), bias=bias)
+    space = space_of(X, bias=bias)
     found = _squeeze(space, y, SAFETY * tol, max_iter)
     planes = [_canonical(X, y, w, bias) for w in (found.w, fallback[0])]
     if not (separating := [plane for plane in planes if plane is not None]):

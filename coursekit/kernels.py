@@ -1,0 +1,146 @@
+"""Kernels: inner products k(x, x′) = ⟨φ(x), φ(x′)⟩ that are computed without the feature map φ.
+
+Each function takes tables A of shape (n, d) and B of shape (m, d), dense or sparse, and returns the
+dense (n, m) Gram matrix of k(aᵢ, bⱼ). Without B, it compares A with itself.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from coursekit.arrays import Matrix, Samples, Vector
+from coursekit.validation import (
+    as_samples,
+    check_dense_size,
+    check_integer,
+    check_number,
+    check_positive,
+)
+
+__all__ = ["linear", "polynomial", "rbf", "sigmoid"]
+
+SAFE_EXPONENT = 1e4  # up to this γ‖x‖², expanding the square costs the RBF kernel under 1e-11
+NEGLIGIBLE_EXPONENT = 40  # exp(−40) is below the last digit of 1
+ENTRIES_AT_ONCE = 2**20  # 8 MB
+
+
+def linear(A: Any, B: Any = None) -> Matrix:
+    """k(x, x′) = ⟨x, x′⟩.
+
+    >>> linear([[1, 2]], [[3, 4], [0, 1]]).tolist()
+    [[11.0, 2.0]]
+    """
+    return _finite(_products(*_tables(A, B)))
+
+
+def polynomial(
+    A: Any, B: Any = None, *, degree: int = 3, gamma: float = 1.0, coef0: float = 0.0
+) -> Matrix:
+    """k(x, x′) = (γ⟨x, x′⟩ + r)ᵖ, where p is `degree`, γ is `gamma` and r is `coef0`.
+
+    With r > 0, φ holds every monomial of degree up to p; with r = 0, only those of degree p.
+
+    >>> polynomial([[1, 2]], [[3, 4]], degree=2, coef0=1).tolist()
+    [[144.0]]
+    """
+    return _finite(power(_scaled_products(A, B, gamma, coef0), check_integer(degree, "degree")))
+
+
+def rbf(A: Any, B: Any = None, *, gamma: float = 1.0) -> Matrix:
+    """k(x, x′) = exp(−γ‖x − x′‖²), the radial basis function or Gaussian kernel.
+
+    >>> rbf([[0], [1]]).round(3).tolist()
+    [[1.0, 0.368], [0.368, 1.0]]
+    """
+    exponent = _scaled_distances(*_tables(A, B), check_positive(gamma, "gamma"))
+    return np.exp(np.negative(exponent, out=exponent), out=exponent)
+
+
+def sigmoid(A: Any, B: Any = None, *, gamma: float = 1.0, coef0: float = 0.0) -> Matrix:
+    """k(x, x′) = tanh(γ⟨x, x′⟩ + r). Its Gram matrices need not be positive semi-definite.
+
+    >>> np.linalg.eigvalsh(sigmoid([[1], [2]])).round(3).tolist()
+    [-0.091, 1.852]
+    """
+    K = _scaled_products(A, B, gamma, coef0)
+    return _finite(np.tanh(K, out=K))
+
+
+@np.errstate(over="ignore")
+def power(K: Matrix, degree: int) -> Matrix:
+    """K to a whole power, entry by entry. Squaring is many times quicker than NumPy's ``**``."""
+    if degree == 1:
+        return K
+    result = power(K * K, degree // 2)
+    return np.multiply(result, K, out=result) if degree % 2 else result
+
+
+def squared_norms(A: Samples) -> Vector:
+    """‖aᵢ‖² for each row."""
+    return (A * A).sum(axis=1) if sparse.issparse(A) else np.einsum("ij,ij->i", A, A)
+
+
+def _tables(A: Any, B: Any) -> tuple[Samples, Samples]:
+    A = as_samples(A, "A")
+    B = A if B is None else as_samples(B, "B")
+    if A.shape[1] != B.shape[1]:
+        raise ValueError(
+            f"A has {A.shape[1]} columns and B has {B.shape[1]}, but a kernel compares samples "
+            "with the same features. Each row must be one sample."
+        )
+    check_dense_size((A.shape[0], B.shape[0]), "The Gram matrix", "Take fewer rows at a time.")
+    return A, B
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _products(A: Samples, B: Samples) -> Matrix:
+    products = A @ B.T
+    return products.toarray() if sparse.issparse(products) else products
+
+
+@np.errstate(over="ignore")
+def _scaled_products(A: Any, B: Any, gamma: float, coef0: float) -> Matrix:
+    """γ⟨aᵢ, bⱼ⟩ + r."""
+    K = _products(*_tables(A, B))
+    K *= check_positive(gamma, "gamma")
+    K += check_number(coef0, "coef0")
+    return K
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _scaled_distances(A: Samples, B: Samples, gamma: float) -> Matrix:
+    """γ‖aᵢ − bⱼ‖², from ‖a‖² − 2⟨a, b⟩ + ‖b‖² so that one matrix product does the work.
+
+    Far from the origin those three terms cancel and leave only their rounding errors. So we move
+    the origin to the data, and if the data themselves are spread too far, subtract pair by pair.
+    """
+    origin = None if sparse.issparse(A) or sparse.issparse(B) else B.mean(axis=0)
+    A0, B0 = (A, B) if origin is None else (A - origin, B - origin)
+    norms_a, norms_b = gamma * squared_norms(A0), gamma * squared_norms(B0)
+    D = _products(A0, B0)
+    D *= -2 * gamma
+    D += norms_a[:, None]
+    D += norms_b
+    if not (largest := max(norms_a.max(), norms_b.max())) <= SAFE_EXPONENT:
+        rounding = 4 * A.shape[1] * np.finfo(float).eps * largest
+        _subtract_directly(D, ~(NEGLIGIBLE_EXPONENT + rounding < D), A, B, gamma)
+    return np.maximum(D, 0, out=D)
+
+
+def _subtract_directly(D: Matrix, doubtful: Matrix, A: Samples, B: Samples, gamma: float) -> None:
+    """Compute the `doubtful` entries of D again, from the differences themselves."""
+    entries = np.flatnonzero(doubtful)
+    size = max(1, ENTRIES_AT_ONCE // A.shape[1])
+    for start in range(0, len(entries), size):
+        i, j = np.divmod(entries[start : start + size], D.shape[1])
+        D[i, j] = gamma * squared_norms(A[i] - B[j])
+
+
+def _finite(K: Matrix) -> Matrix:
+    if not np.isfinite(K).all():
+        raise ValueError(
+            "The kernel's values overflow, because X holds numbers that are too large. "
+            "Scale the columns with coursekit.features.Standardize, or lower gamma or the degree."
+        )
+    return K

@@ -1,0 +1,104 @@
+"""Solve an SVM's dual exactly, when it is nearly known which duals are free.
+
+A dual is *free* if it lies strictly between its limits. At the optimum every free sample is on its
+margin, which means that its gradient gᵢ equals the bias b. If the free set F were known, the change
+d of its duals would therefore follow from one linear system:
+
+    K[F, F] d + b = g[F],      Σ dᵢ = 0.
+
+If that takes a dual past a limit, or leaves a sample at a limit wanting to move inwards, F was
+wrong. `descend` mends it one sample at a time, which is safe; `pivot` mends all at once, which is
+far quicker for a large F but may go round in circles.
+"""
+
+import numpy as np
+from scipy.linalg.lapack import dposv
+
+from coursekit.arrays import Matrix, Vector
+from coursekit.solvers.gram import Gram
+
+RIDGE = 1e-12  # keeps the system solvable when free samples repeat, or outnumber the features
+SETTLED = 1e-10  # a slope this small is rounding error, and no reason to leave a limit
+PIVOTS = 12  # from a good guess, three or four do
+
+
+def descend(
+    K: Matrix, a: Vector, g: Vector, low: Vector, high: Vector, *, limit: int
+) -> tuple[Vector, int, bool]:
+    """The active-set method: feasible duals no worse than a, its steps, and whether they are best.
+
+    Each step goes towards the solution for F, and stops early if a dual meets its limit: that
+    sample leaves F. After a whole step, the sample that most wants to move joins F.
+    """
+    a, g = a.copy(), g.copy()
+    inwards = (a <= low) - 1.0 * (a >= high)  # the way that a dual may go; 0 if it is free
+    for steps in range(1, limit + 1):
+        F = (inwards == 0).nonzero()[0]
+        if len(F) == 0:  # the sum must stay 0, so two have to leave their limits together
+            i, j = (
+                np.where(inwards > 0, g, -np.inf).argmax(),
+                np.where(inwards < 0, g, np.inf).argmin(),
+            )
+            if g[i] - g[j] <= SETTLED:
+                return a, steps, True
+            inwards[[i, j]] = 0
+            continue
+        rows, before = K.take(F, axis=0), a[F]
+        d, b = _level(rows.take(F, axis=1), g[F], 0.0)
+        if d is None:
+            return a, steps, False
+        ahead = np.where(d > 0, high[F], low[F])
+        overshoot = abs(d) / (abs(ahead - before) + 1e-300)
+        k = overshoot.argmax()
+        if blocked := len(F) > 1 and overshoot[k] > 1:
+            d /= overshoot[k]
+        a[F] = before + d
+        g -= d @ rows
+        if blocked:
+            a[F[k]], inwards[F[k]] = ahead[k], -np.sign(d[k])
+            continue
+        slope = inwards * (g - b)
+        if not slope[k := slope.argmax()] > SETTLED:
+            return a, steps, True
+        inwards[k] = 0
+    return a, limit, False
+
+
+def pivot(
+    gram: Gram, a: Vector, g: Vector, low: Vector, high: Vector, *, largest: int
+) -> Vector | None:
+    """The optimal duals; or None if the mistakes stop getting fewer, or F grows above `largest`."""
+    free, mistakes = (low < a) & (a < high), np.inf
+    for _ in range(PIVOTS):
+        F = np.flatnonzero(free)
+        if not 0 < len(F) <= largest:
+            break
+        d, b = _level(gram.block(F, F), g[F], -a.sum())
+        if d is None:
+            break
+        a = a.copy()
+        a[F] += d
+        g = g - gram.times(F, d)
+        outside = (a < low) | (a > high)
+        wrong = outside | (~free & (np.where(a <= low, g - b, b - g) > SETTLED))
+        if not wrong.any():
+            return a
+        if wrong.sum() > mistakes:
+            break
+        free, mistakes = free ^ wrong, wrong.sum()
+        inside = a.clip(low, high)
+        a, g = inside, g - gram.times(np.flatnonzero(outside), (inside - a)[outside])
+    return None
+
+
+def _level(block: Matrix, g: Vector, total: float) -> tuple[Vector | None, float]:
+    """Solve block @ d + b = g with Σ dᵢ = total, overwriting `block`. d is None if that fails."""
+    block.ravel()[:: len(g) + 1] *= 1 + RIDGE
+    sides = np.empty((2, len(g)))
+    sides[0], sides[1] = g - g[0], 1  # near the optimum g is level, and only the rest matters
+    _, solutions, failed = dposv(block.T, sides.T, lower=True, overwrite_a=True, overwrite_b=True)
+    if failed:
+        return None, 0.0
+    for_g, for_ones = solutions.sum(axis=0)
+    b = (for_g - total) / for_ones
+    return solutions[:, 0] - b * solutions[:, 1], g[0] + b

@@ -1,0 +1,84 @@
+"""The dual problem of a kernel SVM, and the proof that it has been solved."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from coursekit.arrays import Signs, Vector
+from coursekit.certificate import Certificate
+from coursekit.solvers.gram import ALL, Gram
+from coursekit.solvers.smo import kkt_violation, smo_steps
+from coursekit.solvers.svm_duality import best_bias, dual_box, soft_margin_certificate
+
+EPSILON = np.finfo(float).eps
+SCORE_ROUNDING = 1e-4  # the margin is at 1; scores any less certain than this prove nothing
+STEPS_A_CHECK = 16  # a certificate costs as much as several steps of SMO
+
+
+class Problem(NamedTuple):
+    """Maximise ⟨y, a⟩ − ½ aᵀKa, with Σ aᵢ = 0 and 0 ≤ yᵢaᵢ ≤ Cᵢ.
+
+    `convex` says that K is positive semi-definite. If it is not, there is no duality gap, and `tol`
+    bounds the KKT violation instead. `max_iter` limits the steps of all methods together.
+    """
+
+    gram: Gram
+    y: Signs
+    C: Vector
+    convex: bool
+    tol: float
+    max_iter: int
+
+
+class Solution(NamedTuple):
+    """The model f(x) = Σ aᵢ k(xᵢ, x) + b, its certificate, and the steps that it took."""
+
+    a: Vector
+    b: float
+    certificate: Certificate
+    steps: int
+
+
+@np.errstate(all="ignore")  # an overflow shows in the certificate
+def solve_plainly(problem: Problem) -> Solution:
+    """The textbook way: `smo_steps` on the whole Gram matrix, until the certificate holds."""
+    K = problem.gram.block(ALL, ALL)
+    a, steps = np.zeros(len(K)), 0
+    for step in islice(smo_steps(K, problem.y, problem.C), problem.max_iter):
+        a, steps = step.a, steps + 1
+        if steps % STEPS_A_CHECK == 0 and certify(problem, a, step.g, steps).certificate.converged:
+            break
+    return certify_afresh(problem, a, steps)
+
+
+def gradient(problem: Problem, a: Vector) -> Vector:
+    """g = y − Ka."""
+    support = np.flatnonzero(a)
+    return problem.y - problem.gram.times(support, a[support])
+
+
+def rounding(problem: Problem, a: Vector) -> float:
+    """The size of the rounding error in a score Σ aᵢ k(xᵢ, x)."""
+    return EPSILON * problem.gram.largest * float(np.sqrt(a @ a))
+
+
+def certify(problem: Problem, a: Vector, g: Vector, steps: int) -> Solution:
+    """The best bias for the duals a with the gradient g, and that model's certificate."""
+    y, C = problem.y, problem.C
+    b, violation = best_bias(g, y, C), kkt_violation(a, g, *dual_box(y, C))
+    if not problem.convex:
+        converged = bool(np.isfinite(g).all() and violation <= problem.tol)
+        return Solution(a, b, Certificate(converged=converged, kkt_violation=violation), steps)
+    norm2 = a @ (y - g)
+    gap = soft_margin_certificate(y, y - g + b, C, a, norm2, norm2, squared=False, tol=problem.tol)
+    return Solution(a, b, replace(gap, kkt_violation=violation), steps)
+
+
+def certify_afresh(problem: Problem, a: Vector, steps: int) -> Solution:
+    """Like `certify`, but trusting neither a gradient from the solver nor scores with no digits."""
+    solution = certify(problem, a, gradient(problem, a), steps)
+    if rounding(problem, a) <= SCORE_ROUNDING:
+        return solution
+    return solution._replace(certificate=replace(solution.certificate, converged=False))

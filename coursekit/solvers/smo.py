@@ -1,0 +1,113 @@
+"""Sequential minimal optimisation (SMO): solve the dual of an SVM, one pair of samples at a time.
+
+In the signed duals aᵢ = yᵢαᵢ, the dual problem is to maximise
+
+    D(a) = ⟨y, a⟩ − ½ aᵀKa,      with Σ aᵢ = 0 and 0 ≤ yᵢaᵢ ≤ C.
+
+Its gradient is g = y − Ka. Raising aᵢ by t and lowering aⱼ by t keeps the sum, and changes D by
+t (gᵢ − gⱼ) − ½ t² (Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ). The optimum is reached when no pair can gain.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import get_blas_funcs
+
+from coursekit.arrays import Matrix, Signs, Vector
+
+__all__ = ["smo_steps"]
+
+FLAT = 1e-12  # the least curvature: twin samples have none, and an invalid kernel may have less
+ROUGH_FLAT = 1e-7  # the same in float32
+
+
+class PairStep(NamedTuple):
+    """The samples whose duals rose (i) and fell (j), and the duals and gradient after that."""
+
+    i: int
+    j: int
+    a: Vector
+    g: Vector
+
+
+def smo_steps(K: Matrix, y: Signs, C: float | Vector) -> Iterator[PairStep]:
+    """Move weight from sample j to sample i, for as long as some pair gains by it.
+
+    K is the (n, n) Gram matrix, and y is (n,) in {-1, +1}. The gains may shrink
+    for ever without reaching 0, so the caller decides when to stop.
+
+    >>> [step.a.tolist() for step in smo_steps(np.eye(2), np.array([-1, 1]), C=10)]
+    [[-1.0, 1.0]]
+    """
+    low, high = np.minimum(0, C * y), np.maximum(0, C * y)
+    a, g = np.zeros(len(y)), y.astype(float)
+    while True:
+        i = int(np.argmax(np.where(a < high, g, -np.inf)))  # the steepest that may rise
+        slope = np.where(a > low, np.maximum(g[i] - g, 0), 0)  # with each that may fall
+        curvature = np.maximum(K[i, i] + K.diagonal() - 2 * K[i], FLAT)
+        j = int(np.argmax(slope**2 / curvature))  # the parabola with the highest top
+        if slope[j] == 0:
+            return
+        t = min(slope[j] / curvature[j], high[i] - a[i], a[j] - low[j])
+        a = a.copy()
+        a[i], a[j] = min(a[i] + t, high[i]), max(a[j] - t, low[j])  # rounding must not overshoot
+        g = g - t * (K[i] - K[j])
+        yield PairStep(i, j, a, g)
+
+
+def kkt_violation(a: Vector, g: Vector, low: Vector, high: Vector) -> float:
+    """The steepest slope gᵢ − gⱼ among the pairs that may move; 0 at the optimum."""
+    rising, falling = np.where(a < high, g, -np.inf), np.where(a > low, g, np.inf)
+    return max(float(rising.max() - falling.min()), 0.0)
+
+
+def flat_for(K: Matrix) -> float:
+    """The least curvature that the precision of K can resolve."""
+    return ROUGH_FLAT if K.dtype == np.float32 else FLAT
+
+
+def quick_smo(
+    K: Matrix, a: Vector, g: Vector, low: Vector, high: Vector, *, violation: float, limit: int
+) -> tuple[Vector, int]:
+    """The steps of `smo_steps` from any start, until `kkt_violation` is below `violation`.
+
+    Returns the new duals and the number of steps, at most `limit`. On vectors this short, NumPy
+    takes longer to start an operation than to do it, so a step here uses as few as possible.
+    """
+    axpy = get_blas_funcs("axpy", (K,))  # adds a multiple of one vector to another, in place
+    n, g, roots = len(a), g.astype(K.dtype), _root_curvatures(K)
+    # Adding minus infinity takes a sample at its limit out of the running.
+    may_rise, may_fall = np.where([a < high, a > low], 0, -np.inf).astype(K.dtype)
+    duals, lows, highs = a.tolist(), low.tolist(), high.tolist()
+    steps = 0
+    while steps < limit:
+        i = int((g + may_rise).argmax())
+        g_i, slope = g.item(i), may_fall - g
+        if steps % 8 == 0 and not g_i + slope.item(slope.argmax()) >= violation:
+            break
+        slope += g_i
+        slope /= roots[i]
+        j = int(slope.argmax())
+        a_i, a_j = duals[i], duals[j]
+        t = min(slope.item(j) / roots.item(i, j) / 2, highs[i] - a_i, a_j - lows[j])
+        if not t > 0:
+            break
+        axpy(K[i], g, n, -t)
+        axpy(K[j], g, n, t)
+        duals[i], duals[j] = a_i + t, a_j - t
+        may_fall[i] = may_rise[j] = 0
+        if t == highs[i] - a_i:
+            duals[i], may_rise[i] = highs[i], -np.inf
+        if t == a_j - lows[j]:
+            duals[j], may_fall[j] = lows[j], -np.inf
+        steps += 1
+    return np.clip(duals, low, high), steps
+
+
+def _root_curvatures(K: Matrix) -> Matrix:
+    """The square root of half the curvature Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ, for all pairs."""
+    half_diagonal = K.diagonal() / 2
+    roots = half_diagonal - K
+    roots += half_diagonal[:, None]
+    return np.sqrt(roots.clip(flat_for(K), np.inf, out=roots), out=roots)

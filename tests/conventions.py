@@ -1,4 +1,4 @@
-"""scikit-learn's own estimator checks, less those that demand its sentences or exception classes."""
+"""scikit-learn's estimator checks, less those that demand its own sentences or exceptions."""
 
 import warnings
 

@@ -1,0 +1,51 @@
+"""What a reader can change in an explorer. Each control can list its positions, for the tests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets
+
+LOOK = {"style": {"description_width": "130px"}, "layout": {"width": "600px", "max_width": "95%"}}
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A slider over `positions`, which need not be evenly spaced; `format` writes one as text."""
+
+    label: str
+    positions: Sequence[Any]
+    start: Any
+    format: str = "{:g}"
+
+    def widget(self) -> ipywidgets.ValueWidget:
+        options = [(self.format.format(value), value) for value in self.positions]
+        nearest = min(self.positions, key=lambda value: abs(value - self.start))
+        return ipywidgets.SelectionSlider(
+            options=options, value=nearest, description=self.label, **LOOK
+        )
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A menu of `positions`. The first is chosen at the start."""
+
+    label: str
+    positions: Sequence[Any]
+
+    def widget(self) -> ipywidgets.ValueWidget:
+        return ipywidgets.Dropdown(options=list(self.positions), description=self.label, **LOOK)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A box to type in. It starts with the first of `positions`; the rest are tried in tests."""
+
+    label: str
+    positions: Sequence[str]
+
+    def widget(self) -> ipywidgets.ValueWidget:
+        return ipywidgets.Text(self.positions[0], description=self.label, **LOOK)
+
+
+Control = Slider | Choice | Text

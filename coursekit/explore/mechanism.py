@@ -1,0 +1,85 @@
+"""An explorer is a pure draw function plus controls.
+
+The picture is an ordinary PNG output, replaced through its display id. So it survives saving and
+reopening, and appears in static viewers, which a picture inside a widget does not.
+"""
+
+import html
+import uuid
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+
+from coursekit.explore.controls import Control
+from coursekit.explore.stage import Stage
+from coursekit.plots.canvas import picture
+
+__all__ = ["Explorer"]
+
+Output = tuple[dict, dict]  # Jupyter's data and metadata, each by MIME type
+
+
+class Explorer:
+    """A picture that follows its controls. It appears when it is the last value in a cell.
+
+    ``draw(axes, **values)`` gets one value for each of the `controls`, draws a whole scene, and
+    returns a caption with the rounded figures that the picture stands for. The axes are reused,
+    so `draw` adds no axes (no colour bar or twin), and is quickest if it keeps the same limits.
+    `alt` describes the picture. `columns`, `size` and other options go to ``plots.figure``.
+    """
+
+    def __init__(
+        self,
+        draw: Callable[..., str],
+        controls: dict[str, Control],
+        *,
+        alt: str,
+        columns: int = 1,
+        size: tuple[float, float] | None = None,
+        **options: Any,
+    ) -> None:
+        self._draw, self._alt = draw, alt
+        self._controls = controls
+        self._stage = Stage(columns, size, **options)
+        self._widgets = {name: control.widget() for name, control in controls.items()}
+        self._id = uuid.uuid4().hex
+        for widget in self._widgets.values():
+            widget.observe(self._update, names="value")
+
+    def _render(self, *, quick: bool = True, **changes: Any) -> tuple[Output, str]:
+        """The picture and its caption at the controls' positions, or with some of them changed."""
+        values = {name: widget.value for name, widget in self._widgets.items()} | changes
+        with warnings.catch_warnings(record=True) as caught:
+            caption = self._stage.render(lambda axes: self._draw(axes, **values))
+        notes = dict.fromkeys(f"{w.category.__name__}: {w.message}" for w in caught)
+        return picture(self._stage.figure, self._alt, quick=quick), "\n".join([caption, *notes])
+
+    def _ipython_display_(self) -> None:
+        image, caption = self._render(quick=False)
+        box = ipywidgets.VBox(list(self._widgets.values()))
+        labels = ", ".join(control.label for control in self._controls.values())
+        stand_in = f"Run this cell in JupyterLab to get its controls: {labels}."
+        display(box._repr_mimebundle_() | {"text/plain": stand_in}, raw=True)
+        self._publish(image, caption, update=False)
+
+    def _update(self, change: Any) -> None:
+        try:
+            image, caption = self._render()
+        except Exception as error:  # Jupyter would send it to a log that nobody reads
+            image = _text(f"{type(error).__name__}: {error}")
+            caption = "The picture could not be drawn at this position of the controls."
+        self._publish(image, caption, update=True)
+
+    def _publish(self, image: Output, caption: str, *, update: bool) -> None:
+        for part, (data, metadata) in (("picture", image), ("caption", _text(caption))):
+            name = f"{self._id}-{part}"
+            display(data, metadata=metadata, raw=True, display_id=name, update=update)
+
+
+def _text(text: str) -> Output:
+    # Jupyter would read $…$ in a user's text as a formula, but not inside <pre>.
+    markup = f'<pre style="white-space: pre-wrap; font: inherit">{html.escape(text)}</pre>'
+    return {"text/plain": text, "text/html": markup}, {}

@@ -1,0 +1,36 @@
+"""Show in a lesson what would otherwise stay out of sight: an algorithm's source, or a warning."""
+
+import inspect
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from IPython.display import display
+
+__all__ = ["show_source", "show_warnings"]
+
+
+def show_source(*functions: Any) -> None:
+    """Display the real source of each function or class, so that text and code cannot drift."""
+    source = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
+    display({"text/markdown": f"```python\n{source}```"}, raw=True)
+
+
+@contextmanager
+def show_warnings() -> Iterator[None]:
+    """Print each different warning from a ``with`` block, without the file that it came from.
+
+    >>> import warnings
+    >>> with show_warnings():
+    ...     warnings.warn("mind the gap")
+    UserWarning: mind the gap
+    """
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            yield
+        finally:
+            for text in dict.fromkeys(f"{w.category.__name__}: {w.message}" for w in caught):
+                print(textwrap.fill(text, 100))

@@ -1,0 +1,156 @@
+"""Samples, lines and decision regions in the plane of two features.
+
+Call `samples` first: it fixes the visible area, which the others then fill.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+
+from coursekit.arrays import Matrix
+from coursekit.plots.canvas import COLORS, MARKERS
+from coursekit.validation import as_labels, as_matrix, as_vector, unique_labels
+
+__all__ = ["arrow", "highlight", "line", "regions", "samples"]
+
+Limits = tuple[float, float, float, float]
+TINT = 0.16  # a region's share of its class's colour; the rest is white
+
+
+def limits_around(X: Matrix, *, pad: float = 0.1, equal: bool = True) -> Limits:
+    """(left, right, bottom, top) around the rows of X, and never a thin strip if `equal`."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    extent = np.where(high > low, high - low, 1.0)
+    if equal:
+        extent = np.maximum(extent, 0.6 * extent.max())
+    half = (0.5 + pad) * extent
+    (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
+    return left, right, bottom, top
+
+
+def samples(
+    ax: Axes,
+    X: Any,
+    y: Any,
+    *,
+    names: Sequence[str] = ("$x_1$", "$x_2$"),
+    classes: Sequence[Any] | None = None,
+    limits: Limits | None = None,
+    equal: bool = True,
+    legend: bool | str = True,
+    **style: Any,
+) -> None:
+    """Draw the rows of X, shape (n, 2), with a colour and a marker for each class in y.
+
+    `names` label the axes. `classes` fixes the order of the colours, which is sorted by default.
+    `limits` is (left, right, bottom, top). `equal` gives both axes one scale, so that distances
+    and angles are true. `legend` may name a corner. Other options go to ``scatter``.
+    """
+    X = as_matrix(X)
+    y = as_labels(y, len(X))
+    if X.shape[1] != 2:
+        raise ValueError(f"X has {X.shape[1]} columns, but a picture needs two. Try X[:, :2].")
+    classes = unique_labels(y)[0].tolist() if classes is None else list(classes)
+    style = {"s": 34 if len(X) <= 250 else 14, "edgecolors": "white", "linewidths": 0.4} | style
+    for k, label in enumerate(classes):
+        name = f"$y = {label:+g}$" if classes == [-1, 1] else str(label)
+        look = {"color": COLORS[k % len(COLORS)], "marker": MARKERS[k % len(MARKERS)], "zorder": 3}
+        ax.scatter(*X[y == label].T, label=name, **(look | style))
+    left, right, bottom, top = limits or limits_around(X, equal=equal)
+    ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=names[0], ylabel=names[1])
+    ax.set_aspect("equal" if equal else "auto")
+    if legend:
+        ax.legend(loc="best" if legend is True else legend, fontsize=9, handletextpad=0.3)
+
+
+def highlight(ax: Axes, points: Any, **style: Any) -> None:
+    """Put a ring around one point, or around each row of `points`."""
+    look = {"s": 130, "facecolors": "none", "edgecolors": "black", "linewidths": 1.2, "zorder": 4}
+    ax.scatter(*np.reshape(points, (-1, 2)).T, **(look | style))
+
+
+def line(ax: Axes, w: Any, b: float = 0.0, *, shade: bool = False, **style: Any) -> None:
+    """Draw the line ⟨w, x⟩ + b = 0; with `shade`, tint each side in its class's colour.
+
+    w = 0 has no line, and gets none. Other options go to ``plot``.
+    """
+    w = as_vector(w, "w", 2)
+    if not w.any():
+        if shade:
+            regions(ax, lambda X: np.full(len(X), int(b > 0)), classes=[0, 1], resolution=2)
+        return
+    length = np.hypot(*w)
+    normal, along = w / length, np.array([-w[1], w[0]]) / length
+    centre = np.array([np.mean(ax.get_xlim()), np.mean(ax.get_ylim())])
+    distance = (w @ centre + b) / length
+    reach = np.hypot(np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim()))  # enough to leave the picture
+    ends = centre - distance * normal + np.outer([-reach, reach], along)
+    ax.set_autoscale_on(False)
+    ax.plot(*ends.T, **({"color": "black", "linewidth": 1.6, "zorder": 2} | style))
+    for k, side in enumerate((-1, 1) if shade else ()):
+        far = ends[::-1] + side * (abs(distance) + reach) * normal
+        ax.fill(*np.vstack([ends, far]).T, color=tint(k), linewidth=0, zorder=0)
+
+
+def arrow(ax: Axes, start: Any, step: Any, text: str = "", *, color: str = "black") -> None:
+    """Draw the vector `step` from the point `start`, with `text` just beyond its tip."""
+    start, step = as_vector(start, "start", 2), as_vector(step, "step", 2)
+    if not step.any():
+        return
+    head = {"arrowstyle": "-|>", "color": color, "linewidth": 1.6, "shrinkA": 0, "shrinkB": 0}
+    tip, beyond = tuple(start + step), tuple(11 * step / np.hypot(*step))
+    ax.annotate("", tip, tuple(start), arrowprops=head, zorder=5)
+    if text:
+        place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center"}
+        ax.annotate(text, tip, beyond, color=color, zorder=5, **place)
+
+
+def grid(ax: Axes, resolution: int) -> Matrix:
+    """Points that cover the visible area, row by row from the bottom. Shape (resolution², 2)."""
+    x1, x2 = np.linspace(*ax.get_xlim(), resolution), np.linspace(*ax.get_ylim(), resolution)
+    return np.stack(np.meshgrid(x1, x2), axis=-1).reshape(-1, 2)
+
+
+def tint(k: int) -> tuple[float, ...]:
+    """The pale colour of the region of class k."""
+    return tuple(1 - TINT * (1 - np.array(to_rgb(COLORS[k % len(COLORS)]))))
+
+
+def regions(
+    ax: Axes,
+    model: Any,
+    *,
+    classes: Sequence[Any] | None = None,
+    resolution: int = 200,
+) -> None:
+    """Tint each point by its predicted class, and draw the boundaries between the classes.
+
+    `model` is a fitted classifier, or a function from points (m, 2) to labels, which then needs
+    `classes`. With a classifier's scores the boundaries are smooth even at a low `resolution`.
+    """
+    points = grid(ax, resolution)
+    lead = _leads(model, points, classes).reshape(resolution, resolution, -1)
+    x1, x2 = points.T.reshape(2, resolution, resolution)
+    ax.set_autoscale_on(False)
+    for k in np.flatnonzero((lead > 0).any(axis=(0, 1))):
+        ax.contourf(x1, x2, lead[..., k], [0, np.inf], colors=[tint(k)], zorder=0)
+        if (lead[..., k] < 0).any() and not (lead.shape[2] == 2 and k == 0):
+            ax.contour(x1, x2, lead[..., k], [0], colors="black", linewidths=1.2, zorder=2)
+
+
+def _leads(model: Callable | Any, points: Matrix, classes: Sequence[Any] | None) -> Matrix:
+    """For each point and class, a number that is positive where that class wins."""
+    if hasattr(model, "decision_function"):
+        scores = model.decision_function(points)
+        if scores.ndim == 1:
+            return np.column_stack([-scores, scores])
+        ranked = np.sort(scores, axis=1)
+        best, second = ranked[:, -1:], ranked[:, -2:-1]
+        if (best > second).all():
+            return scores - np.where(scores == best, second, best)
+    labels = np.asarray(getattr(model, "predict", model)(points))
+    known = getattr(model, "classes_", unique_labels(labels)[0]) if classes is None else classes
+    return np.column_stack([np.where(labels == label, 1.0, -1.0) for label in known])

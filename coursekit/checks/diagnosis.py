@@ -1,0 +1,90 @@
+"""Name a mistake by finding a wrong function that behaves as the student's does.
+
+A remark must explain every trial, the passed ones too. One matching number may be chance.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from coursekit.checks.exercise import Exercise, Inputs
+from coursekit.checks.trial import Trial, attempt
+from coursekit.checks.values import numbers, parts, same
+
+NO_RETURN = "Is a return missing? Computing or printing a value does not hand it back."
+NOT_FINITE = "A nan or inf comes from an overflow, a logarithm of 0 or a division by 0. Where?"
+CONSTANT = "The result is the same whatever the input. It has to depend on the arguments."
+EXTRA_AXIS = "It has an axis of length 1 too many. Shape (n,) is a flat array; (n, 1) is a column."
+WRONG_AXIS = (
+    "That length belongs to another axis of the input. Which axis did you sum or loop over?"
+)
+NOT_REDUCED = "One number is needed, and this is a whole array. What is left to combine?"
+OVER_REDUCED = "An array is needed, and this is one number. Does a sum, max or norm lack its axis?"
+
+
+def diagnose(exercise: Exercise, trials: list[Trial], failed: Trial, expected: Any) -> str:
+    """A remark that names the mistake, or "" if it is none that we know."""
+    if all(trial.result is None and not trial.error for trial in trials):
+        return NO_RETURN
+    known = [*exercise.mistakes.items(), *_usual_mistakes(exercise, failed.inputs)]
+    for remark, imitation in known:
+        if all(_imitates(exercise, imitation, trial) for trial in [failed, *trials]):
+            return remark
+    if failed.error:
+        return ""
+    if failed.result is None:
+        return NO_RETURN
+    if len(trials) > 2 and all(same(trial.result, failed.result) for trial in trials):
+        return CONSTANT
+    symptoms = (_symptom(*pair, failed.inputs) for pair in parts(failed.result, expected))
+    return "" if exercise.verify else next(filter(None, symptoms), "")
+
+
+def _imitates(exercise: Exercise, imitation: Callable[..., Any], trial: Trial) -> bool:
+    other = attempt(imitation, trial.inputs)
+    if trial.error or other.error:
+        return type(trial.error) is type(other.error)
+    return same(trial.result, other.result, exercise.rtol, exercise.atol)
+
+
+def _usual_mistakes(exercise: Exercise, inputs: Inputs) -> Iterator[tuple[str, Callable[..., Any]]]:
+    """The slips that can be made in any exercise, each as a change to the right answer."""
+    right = exercise.reference
+
+    def changed(change: Callable[[np.ndarray], Any]) -> Callable[..., Any]:
+        return lambda *arguments: change(np.asarray(right(*arguments), dtype=float))
+
+    def scaled(k: int, power: int) -> Callable[..., Any]:
+        return lambda *given: np.asarray(right(*given)) * float(len(given[k])) ** power
+
+    yield "That is the right size with the opposite sign.", changed(np.negative)
+    yield "Rows and columns are swapped: this is the transpose.", changed(np.transpose)
+    yield "These are labels 0 and 1, but −1 and +1 are needed.", changed(_zero_one)
+    for k in range(len(inputs)):
+        yield "That is a mean where a sum is needed.", scaled(k, -1)
+        yield "That is a sum where a mean is needed.", scaled(k, 1)
+    if "b" in inputs:
+        at = list(inputs).index("b")
+        remark = "That would be right if b were 0. Where does the bias come in?"
+        yield remark, lambda *given: right(*given[:at], 0 * given[at], *given[at + 1 :])
+
+
+def _zero_one(labels: np.ndarray) -> np.ndarray | None:
+    return (labels + 1) / 2 if np.isin(labels, (-1, 1)).all() else None
+
+
+def _symptom(result: Any, expected: Any, inputs: Inputs) -> str:
+    """What one result says on its own, when no known mistake explains all of them."""
+    got, wanted = numbers(result), numbers(expected)
+    if got is None or wanted is None:
+        return ""
+    if got.shape == wanted.shape:
+        return NOT_FINITE if np.isfinite(wanted).all() and not np.isfinite(got).all() else ""
+    if got.ndim > wanted.ndim and got.size == wanted.size > 1:
+        return EXTRA_AXIS
+    if 0 in (got.ndim, wanted.ndim):
+        return NOT_REDUCED if got.ndim else OVER_REDUCED
+    tables = [value.shape for value in inputs.values() if getattr(value, "ndim", 0) == 2]
+    swapped = any({*got.shape, *wanted.shape} == set(shape) for shape in tables)
+    return WRONG_AXIS if got.ndim == wanted.ndim == 1 and swapped else ""

@@ -1,0 +1,82 @@
+"""What it takes to check one exercise."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+import numpy as np
+
+Inputs = dict[str, Any]  # a function's arguments by name, in the order that it takes them
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A function for a student to write, the inputs to try it on, and the mistakes to expect.
+
+    ``id``
+        The name in messages.
+    ``reference``
+        A right answer. A result counts if it is the same, up to rounding and its container.
+    ``examples``
+        Small inputs and edge cases, each a dictionary of the arguments in order.
+    ``generate``
+        ``generate(rng, size)`` makes one such dictionary from a NumPy generator. It is called
+        once for each of ``sizes``.
+    ``mistakes``
+        From a tutor's remark to a function that makes that mistake. A student whose function
+        behaves like it on every input gets the remark.
+    ``verify``
+        For a task with several valid results, in place of the comparison with the reference:
+        ``verify(result, **inputs)`` returns None, or what is wrong as a clause that follows
+        "it returned …;", or a pair of that clause and a remark that names the mistake.
+    ``forbidden``
+        Functions, classes and modules that would do the work for the student.
+    ``rtol``, ``atol``
+        A number may be off by ``atol + rtol * abs(expected)``.
+
+    >>> from coursekit.checks import check
+    >>> length = Exercise(
+    ...     "length",
+    ...     reference=lambda x: np.sqrt(x @ x),
+    ...     examples=[{"x": np.array([3.0, 4.0])}],
+    ...     generate=lambda rng, size: {"x": rng.normal(size=size + 1)},
+    ...     mistakes={"That is the square of the length.": lambda x: x @ x},
+    ... )
+    >>> check(length, lambda x: sum(x**2))
+    ✗ length: not yet
+      For x = [3, 4] it returned 25; expected 5.
+      That is the square of the length.
+    """
+
+    id: str
+    _: KW_ONLY
+    reference: Callable[..., Any]
+    examples: Sequence[Inputs] = ()
+    generate: Callable[[np.random.Generator, int], Inputs] | None = None
+    sizes: Sequence[int] = (1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12, 20)
+    mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    verify: Callable[..., str | tuple[str, str] | None] | None = None
+    forbidden: Sequence[Any] = ()
+    rtol: float = 1e-6
+    atol: float = 1e-9
+
+    def __post_init__(self) -> None:
+        if not (self.examples or (self.generate and self.sizes)):
+            raise ValueError(f"Exercise {self.id!r} has no inputs. Give it examples or generate.")
+
+
+def inputs_for(exercise: Exercise, seed: int | None = None) -> list[Inputs]:
+    """The examples, and generated inputs: the same for everyone, unless a seed is given."""
+    own = zlib.crc32(exercise.id.encode())
+    rng = np.random.default_rng([own] if seed is None else [own, 1, seed])
+    generate = exercise.generate
+    return [*exercise.examples, *(generate(rng, size) for size in exercise.sizes if generate)]
+
+
+def floats(**inputs: Any) -> Inputs:
+    """An example in which each list becomes an array of floats."""
+    return {
+        name: np.array(value, dtype=float) if isinstance(value, list) else value
+        for name, value in inputs.items()
+    }

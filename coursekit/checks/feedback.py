@@ -1,0 +1,80 @@
+"""What a sheet calls: `check` after each answer, and `ready` before it uses the answers."""
+
+import difflib
+import os
+from typing import Any
+
+from coursekit.checks.exercise import Exercise
+from coursekit.checks.sheets import exercises
+from coursekit.checks.verdict import Verdict, judge
+
+GRADER_VARIABLES = ("NBGRADER_EXECUTION", "COURSEKIT_GRADING")
+SEED_VARIABLE = "COURSEKIT_SEED"
+
+_passed: dict[str, bool] = {}  # the latest check of each exercise in this kernel
+
+
+class CheckFailed(AssertionError):
+    """How a grader learns of a wrong answer. The message is fit for the student to read."""
+
+
+class NotStarted(CheckFailed):
+    """The answer is still a stub."""
+
+
+class KnownMistake(CheckFailed):
+    """The last line of the message names the mistake."""
+
+
+def check(exercise: str | Exercise, answer: Any, *, fresh: bool = False) -> None:
+    """Try the function `answer` on many inputs, and print what a tutor would say.
+
+    `exercise` is the id of a built-in exercise, or an `Exercise` of your own. A wrong answer
+    raises an error only under a grader, so "Run All" reaches the end of an unfinished sheet.
+    ``fresh=True`` is for hidden tests: it draws other inputs, and never shows them.
+
+    >>> check("row_lengths", lambda X: (X**2).sum(axis=1) ** 0.5)
+    ✓ row_lengths: passed
+    """
+    exercise = exercise if isinstance(exercise, Exercise) else _find(exercise)
+    verdict = judge(exercise, answer, int(os.environ.get(SEED_VARIABLE, 0)) if fresh else None)
+    _passed[exercise.id] = verdict.passed
+    message = _message(exercise.id, verdict, fresh)
+    if not verdict.passed and any(map(os.environ.get, GRADER_VARIABLES)):
+        failure = KnownMistake if verdict.mistake else CheckFailed
+        raise (failure if verdict.started else NotStarted)(message)
+    print(message)
+
+
+def ready(*ids: str) -> bool:
+    """Whether the checks of all these exercises have passed. If not, print what is missing.
+
+    >>> ready("an_unsolved_exercise")
+    Waiting for an_unsolved_exercise. Run this cell again when its check has passed.
+    False
+    """
+    waiting = [name for name in ids if not _passed.get(name)]
+    if waiting:
+        when = "its check has" if len(waiting) == 1 else "their checks have"
+        print(f"Waiting for {', '.join(waiting)}. Run this cell again when {when} passed.")
+    return not waiting
+
+
+def _find(name: str) -> Exercise:
+    known = []
+    for exercise in exercises():
+        if exercise.id == name:
+            return exercise
+        known.append(exercise.id)
+    close = difflib.get_close_matches(str(name), known, n=1)
+    advice = f"Did you mean {close[0]!r}?" if close else 'Call it as check("its_id", function).'
+    raise ValueError(f"There is no exercise {name!r}. {advice}")
+
+
+def _message(name: str, verdict: Verdict, fresh: bool) -> str:
+    if verdict.passed:
+        return f"✓ {name}: passed" + (" on fresh inputs" if fresh else "")
+    head = f"✗ {name}: not yet" if verdict.started else f"○ {name}: not started"
+    hidden = fresh and verdict.started
+    evidence = ["It fails on inputs that are drawn for grading."] if hidden else verdict.evidence
+    return "\n  ".join(filter(None, [head, *evidence, " ".join(verdict.mistake.split())]))

@@ -1,0 +1,65 @@
+"""Every exercise against the right and wrong answers in answers/. Select a sheet with -k."""
+
+import importlib
+from pathlib import Path
+
+import pytest
+
+from coursekit.checks import sheets
+from coursekit.checks.exercise import inputs_for
+from coursekit.checks.trial import attempt
+from coursekit.checks.verdict import judge
+
+TOPICS = sorted(path.stem for path in Path(sheets.__file__).parent.glob("[a-z]*.py"))
+SEEDS = [None, 1, 2, 3]  # the visible inputs, and three grading folders
+
+
+def answers_of(topic):
+    answers = importlib.import_module(f"checks.answers.{topic}")
+    for exercise in importlib.import_module(f"{sheets.__name__}.{topic}").EXERCISES:
+        yield exercise, answers.RIGHT[exercise.id], answers.WRONG[exercise.id]
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_right_answers_pass(topic):
+    for exercise, right, _ in answers_of(topic):
+        assert len(set(right)) >= 2, exercise.id
+        for k, answer in enumerate(right):
+            for seed in SEEDS:
+                verdict = judge(exercise, answer, seed)
+                assert verdict.passed, (exercise.id, k, seed, verdict)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_wrong_answers_fail_and_most_are_named(topic):
+    named = []
+    for exercise, _, wrong in answers_of(topic):
+        assert len(wrong) >= 3, exercise.id
+        for k, (answer, phrase) in enumerate(wrong):
+            verdict = judge(exercise, answer)
+            assert verdict.started, (exercise.id, k)
+            assert not verdict.passed, (exercise.id, k)
+            assert (phrase or "") in verdict.mistake, (exercise.id, k, verdict)
+            named.append(phrase is not None)
+    assert sum(named) >= 0.8 * len(named)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_no_constant_passes(topic):
+    for exercise, _, _ in answers_of(topic):
+        cases = inputs_for(exercise)
+        results = [attempt(exercise.reference, case).result for case in (cases[0], cases[-1])]
+        for constant in [0, None, [], "text", *results]:
+            assert not judge(exercise, lambda *_, c=constant: c).passed, (exercise.id, constant)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_reference_cannot_be_borrowed(topic):
+    for exercise, _, _ in answers_of(topic):
+        verdict = judge(exercise, lambda *given, e=exercise: e.reference(*given))
+        assert "ready-made" in verdict.mistake, exercise.id
+
+
+def test_ids_are_unique():
+    ids = [exercise.id for exercise in sheets.exercises()]
+    assert sorted(ids) == sorted(set(ids))

@@ -6,9 +6,9 @@ is kept in attributes whose names end in an underscore.
 
 import copy
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import cache
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 import numpy as np
 from scipy import sparse
@@ -63,6 +63,11 @@ class Estimator:
     def _set_option(self, name: str, value: Any) -> None:
         setattr(self, name, value)
 
+    def _keep(self, learned: dict[str, Any]) -> None:
+        """Replace all that an earlier fit learned, at once."""
+        kept = {name: value for name, value in vars(self).items() if not name.endswith("_")}
+        self.__dict__ = kept | learned
+
     def __repr__(self) -> str:
         defaults = _defaults(type(self))  # type: ignore[arg-type]
         changed = [
@@ -90,9 +95,10 @@ class Classifier(Estimator):
     _binary_only = False
     classes_: Labels
 
-    def decision_function(self, X: Any) -> np.ndarray:
-        """Scores of shape (n,) for two classes, or (n, K) for more."""
-        raise NotImplementedError
+    if TYPE_CHECKING:  # not at run time, for a classifier without scores must not seem to have any
+
+        def decision_function(self, X: Any) -> np.ndarray:
+            """Scores of shape (n,) for two classes, or (n, K) for more."""
 
     def predict(self, X: Any) -> Labels:
         """The class with the largest score. A tie goes to the class that is first in `classes_`."""
@@ -159,11 +165,16 @@ def _is_estimator(value: Any) -> bool:
     return hasattr(value, "get_params") and not isinstance(value, type)
 
 
-def is_classifier(estimator: Any) -> bool:
-    """Whether an estimator, ours or scikit-learn's, predicts classes rather than numbers."""
+def estimator_type(estimator: Any) -> str | None:
+    """Whether an estimator, ours or scikit-learn's, is a "classifier", a "regressor" or neither."""
     if isinstance(estimator, Estimator) or not hasattr(estimator, "__sklearn_tags__"):
-        return getattr(estimator, "_estimator_type", None) == "classifier"
-    return estimator.__sklearn_tags__().estimator_type == "classifier"
+        return getattr(estimator, "_estimator_type", None)
+    return estimator.__sklearn_tags__().estimator_type
+
+
+def is_classifier(estimator: Any) -> bool:
+    """Whether an estimator predicts classes."""
+    return estimator_type(estimator) == "classifier"
 
 
 def check_estimator_like(value: Any, name: str, methods: tuple[str, ...] = ("fit",)) -> None:
@@ -214,6 +225,11 @@ def clone(original: Any) -> Any:
     return copy.deepcopy(original)
 
 
+def attributes_of(model: Any, *names: str) -> dict[str, Any]:
+    """Those of the named attributes that the model has."""
+    return {name: getattr(model, name) for name in names if hasattr(model, name)}
+
+
 def same_options(a: Any, b: Any) -> bool:
     """Whether two estimators, or two values of an option, are sure to behave alike."""
     if a is b or type(a) is not type(b):
@@ -227,11 +243,23 @@ def same_options(a: Any, b: Any) -> bool:
     return isinstance(a, str | int | float | np.generic | np.ndarray) and np.array_equal(a, b)
 
 
+def first_twins(values: Sequence[Any]) -> list[int]:
+    """For each value, the position of the first one that has the `same_options`."""
+    distinct: list[int] = []
+    twins = []
+    for i, value in enumerate(values):
+        twins.append(next((j for j in distinct if same_options(value, values[j])), i))
+        if twins[-1] == i:
+            distinct.append(i)
+    return twins
+
+
 def count_rows(X: Any) -> int:
     """The number of samples in an array, sparse matrix, DataFrame or list."""
     if sparse.issparse(X):
         return int(X.shape[0])
-    if isinstance(X, str) or not (hasattr(X, "__len__") or hasattr(X, "__array__")):
+    single = isinstance(X, str | Mapping | Set) or getattr(X, "shape", None) == ()
+    if single or not (hasattr(X, "__len__") or hasattr(X, "__array__")):
         raise ValueError(f"X is a {type(X).__name__}, but a table or a list of samples is needed.")
     return len(X) if hasattr(X, "__len__") else len(np.asarray(X))
 

@@ -16,6 +16,7 @@ The rules for such a method:
   validation of X does, leaves all of them to it, for only some may use the faulty row.
 """
 
+import copy
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -135,15 +136,15 @@ def results_of(outcomes: list[Any]) -> list[Any]:
     return outcomes
 
 
-def renumber(error: Exception, rows: Indices) -> Exception:
+def renumber(outcome: Any, rows: Indices) -> Any:
     """Make a complaint about "row 3" of X[rows] name that row of X, where the user will look."""
+    if type(outcome) is not ValueError:
+        return outcome
 
     def in_whole_table(match: re.Match[str]) -> str:
         row = int(match[2])
         return f"{match[1]} {rows[row]}" if row < len(rows) else match[0]
 
-    if type(error) is ValueError and len(error.args) == 1:
-        return ValueError(re.sub(r"\b([Rr]ow) (\d+)\b", in_whole_table, str(error))).with_traceback(
-            error.__traceback__
-        )
-    return error
+    error = copy.copy(outcome)  # several tasks may share one exception
+    error.args = (re.sub(r"\b([Rr]ow) (\d+)\b", in_whole_table, str(outcome)),)
+    return error.with_traceback(outcome.__traceback__)

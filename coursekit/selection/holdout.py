@@ -40,7 +40,7 @@ def train_test_split(
         )
     n = lengths[0]
     n_train, n_test = _sizes(n, train_size, test_size)
-    order = np.arange(n)
+    order: Indices = np.arange(n)
     if check_flag(shuffle, "shuffle"):
         order = as_generator(random_state).permutation(n)
     if stratify is None:

@@ -12,9 +12,9 @@ from coursekit.base import (
     Estimator,
     check_estimator_like,
     clone,
+    estimator_type,
+    first_twins,
     if_delegate_has_it,
-    is_classifier,
-    same_options,
     take_rows,
 )
 
@@ -138,7 +138,7 @@ class Pipeline(Estimator):
 
     @property
     def _estimator_type(self) -> str | None:
-        return "classifier" if is_classifier(self[-1]) else None
+        return estimator_type(self[-1])
 
     def __sklearn_tags__(self) -> Any:
         return self[-1].__sklearn_tags__()
@@ -205,7 +205,7 @@ class Pipeline(Estimator):
 
     @classmethod
     def _predict_many(cls, X: Any, models: Sequence[Self]) -> list[Any]:
-        outcomes = {}
+        outcomes: dict[int, Any] = {}
         for group in batch.group_positions(tuple(map(id, m._maps())) for m in models).values():
             Z = batch.attempt(models[group[0]]._apply_maps, X)
             last = [models[i][-1] for i in group]
@@ -218,7 +218,6 @@ def _same_maps_and_data(tasks: Sequence[batch.Task]) -> list[list[int]]:
     """The positions of the tasks, grouped so that a group's feature maps would learn the same."""
     groups: list[list[int]] = []
     for positions in batch.group_positions((id(task.rows), id(task.y)) for task in tasks).values():
-        maps = [tasks[i].estimator.steps[:-1] for i in positions]
-        twins = (next(j for j, b in enumerate(maps) if same_options(a, b)) for a in maps)
+        twins = first_twins([tasks[i].estimator.steps[:-1] for i in positions])
         groups += [[positions[j] for j in same] for same in batch.group_positions(twins).values()]
     return groups

@@ -1,0 +1,239 @@
+"""Choose a model's options by cross-validation, and find out honestly how good that choice is."""
+
+import warnings
+from collections.abc import Mapping
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+
+from coursekit import batch
+from coursekit.arrays import Labels, Vector
+from coursekit.base import (
+    Estimator,
+    attributes_of,
+    clone,
+    count_rows,
+    estimator_type,
+    if_delegate_has_it,
+    take_rows,
+)
+from coursekit.selection.cross_validation import as_values
+from coursekit.selection.evaluation import count_workers, evaluate, in_parallel, prepare
+from coursekit.selection.folds import Split
+from coursekit.validation import as_labels, check_fitted, check_flag
+
+
+class GridSearchCV(Estimator):
+    """Cross-validate each combination of options on the same folds, and refit the best on all rows.
+
+    `param_grid` maps options to lists of values, or is a list of such dictionaries. A name like
+    ``estimator__C`` reaches into a wrapped estimator. `cv`, `scoring` and `n_jobs` are as in
+    `cross_val_score`. A progress bar appears after two seconds; ``progress=True`` shows it at once,
+    and ``progress=False`` never. After `fit`:
+
+    ``best_params_``, ``best_score_``, ``best_index_``
+        The candidate with the largest mean score; of equal ones, the first. That score is
+        optimistic, because it was chosen for being large: see `nested_cross_val_score`.
+    ``best_estimator_``
+        That candidate fitted on all of X, unless ``refit=False``. `predict` uses it.
+    ``cv_results_``
+        A table with a row for each candidate, as a dictionary of columns: show it with
+        ``pandas.DataFrame(search.cv_results_)``. The options are in alphabetical order, and the
+        last varies fastest. A candidate that fails or scores NaN is never chosen. It is reported
+        in a warning, and in the column "error".
+
+    >>> from coursekit import PolynomialRegression
+    >>> X, y = [[x] for x in range(10)], [x**2 for x in range(10)]
+    >>> search = GridSearchCV(
+    ...     PolynomialRegression(), {"degree": [0, 1, 2]}, scoring="neg_mean_squared_error"
+    ... ).fit(X, y)
+    >>> search.best_params_, search.cv_results_["rank_test_score"].tolist()
+    ({'degree': 2}, [3, 2, 1])
+    """
+
+    best_estimator_: Any
+    best_index_: int
+    best_params_: dict[str, Any]
+    best_score_: float
+    cv_results_: dict[str, Any]
+    scorer_: Any
+
+    def __init__(
+        self,
+        estimator: Any,
+        param_grid: Any,
+        *,
+        cv: Any = 5,
+        scoring: Any = "accuracy",
+        n_jobs: int | None = None,
+        refit: bool = True,
+        progress: bool | str = "auto",
+    ) -> None:
+        self.estimator = estimator
+        self.param_grid = param_grid
+        self.cv = cv
+        self.scoring = scoring
+        self.n_jobs = n_jobs
+        self.refit = refit
+        self.progress = progress
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Run the search. With `groups`, each group stays within one fold."""
+        settings, refit = expand(self.param_grid), check_flag(self.refit, "refit")
+        y, splits, scorer = prepare(self.estimator, X, y, self.cv, self.scoring, groups)
+        options: dict[str, Any] = {"n_jobs": self.n_jobs, "progress": self.progress}
+        outcomes = evaluate(self.estimator, settings, X, y, splits, scorer, **options)[..., 0]
+        table = _tabulate(settings, outcomes)
+        _report_failures(table, outcomes)
+        best = int(np.nanargmax(table["mean_test_score"]))
+        learned = {
+            "cv_results_": table,
+            "best_index_": best,
+            "best_params_": settings[best],
+            "best_score_": float(table["mean_test_score"][best]),
+            "n_splits_": len(splits),
+        }
+        if refit:
+            model = clone(self.estimator).set_params(**clone(settings[best]))
+            model.fit(X, y)
+            learned |= {"best_estimator_": model, "scorer_": scorer}
+            learned |= attributes_of(model, "classes_", "n_features_in_", "feature_names_in_")
+        self._keep(learned)
+        return self
+
+    def predict(self, X: Any) -> Labels:
+        """The predictions of the best model."""
+        return self._best().predict(X)
+
+    @if_delegate_has_it
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The scores of the best model."""
+        return self._best().decision_function(X)
+
+    @if_delegate_has_it
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The probabilities of the best model."""
+        return self._best().predict_proba(X)
+
+    def score(self, X: Any, y: Any) -> float:
+        """The best model's score on X and y, by the `scoring` of the search."""
+        model = self._best()
+        return batch.results_of(self.scorer_([model], X, as_labels(y, count_rows(X))))[0]
+
+    def _best(self) -> Any:
+        check_fitted(self)
+        if not hasattr(self, "best_estimator_"):
+            raise ValueError(
+                "This search ran with refit=False, so it has no model. Set refit=True."
+            )
+        return self.best_estimator_
+
+    @property
+    def _delegate(self) -> Any:
+        return getattr(self, "best_estimator_", self.estimator)
+
+    @property
+    def _estimator_type(self) -> str | None:
+        return estimator_type(self.estimator)
+
+    def __sklearn_tags__(self) -> Any:
+        return self.estimator.__sklearn_tags__()
+
+
+def expand(param_grid: Any) -> list[dict[str, Any]]:
+    """Every combination of a grid's values; for a list of grids, those of each in turn."""
+    grids = param_grid if isinstance(param_grid, list | tuple) else [param_grid]
+    if not grids or not all(
+        isinstance(grid, Mapping) and all(isinstance(name, str) for name in grid) for grid in grids
+    ):
+        raise ValueError(
+            f"param_grid={param_grid!r} was given, but a dictionary from options to lists of "
+            'values is needed, such as {"C": [0.1, 1, 10]}.'
+        )
+    settings = []
+    for grid in grids:
+        values = {name: as_values(grid[name], f"param_grid[{name!r}]") for name in sorted(grid)}
+        settings += [dict(zip(values, choice, strict=True)) for choice in product(*values.values())]
+    return settings
+
+
+def _tabulate(settings: list[dict[str, Any]], outcomes: np.ndarray) -> dict[str, Any]:
+    scores = np.array([[np.nan if batch.failed(s) else s for s in row] for row in outcomes])
+    with np.errstate(invalid="ignore"):  # infinite scores have no spread
+        mean, deviation = scores.mean(axis=1), scores.std(axis=1)
+    names = sorted({name for setting in settings for name in setting})
+    return {
+        **{
+            f"param_{name}": np.fromiter((setting.get(name) for setting in settings), dtype=object)
+            for name in names
+        },
+        "mean_test_score": mean,
+        "std_test_score": deviation,
+        "rank_test_score": 1 + np.searchsorted(np.sort(-mean), -mean),  # NaN sorts last
+        **{f"split{j}_test_score": column for j, column in enumerate(scores.T)},
+        "error": [
+            _complaint(row) if np.isnan(m) else "" for row, m in zip(outcomes, mean, strict=True)
+        ],
+        "params": settings,
+    }
+
+
+def _complaint(outcomes: np.ndarray) -> str:
+    error = next(filter(batch.failed, outcomes), None)
+    return "The score is NaN." if error is None else f"{type(error).__name__}: {error}"
+
+
+def _report_failures(table: dict[str, Any], outcomes: np.ndarray) -> None:
+    failures = [i for i, error in enumerate(table["error"]) if error]
+    if not failures:
+        return
+    first = f"The first is {table['params'][failures[0]]}. {table['error'][failures[0]]}"
+    if len(failures) == len(outcomes):
+        cause = next(filter(batch.failed, outcomes[0]), None)
+        raise ValueError(f"Every candidate of the search failed. {first}") from cause
+    warnings.warn(
+        f"{len(failures)} of {len(outcomes)} candidates failed and were left out; "
+        f'cv_results_["error"] has all the reasons. {first}',
+        stacklevel=3,
+    )
+
+
+def nested_cross_val_score(
+    estimator: Any,
+    param_grid: Any,
+    X: Any,
+    y: Any,
+    *,
+    cv: Any = 5,
+    inner_cv: Any = 5,
+    scoring: Any = "accuracy",
+    groups: Any = None,
+    n_jobs: int | None = None,
+) -> Vector:
+    """For each outer fold, the score of a whole grid search that never saw that fold.
+
+    The mean estimates how good "search, then refit" is, free of the optimism of ``best_score_``.
+    `cv` makes the outer folds, and `inner_cv`, a number or a splitter, those of each search.
+    Both respect `groups`. The other arguments are those of `GridSearchCV`.
+
+    >>> from coursekit import SoftMarginSVM
+    >>> X, y = [[x] for x in [*range(9), *range(20, 29)]], ["low"] * 9 + ["high"] * 9
+    >>> nested_cross_val_score(SoftMarginSVM(), {"C": [1, 10]}, X, y, cv=3, inner_cv=2).tolist()
+    [1.0, 1.0, 1.0]
+    """
+    y, splits, _ = prepare(estimator, X, y, cv, scoring, groups)
+    count_workers(n_jobs)
+    groups = None if groups is None else as_labels(groups, len(y), "groups")
+    search = GridSearchCV(estimator, param_grid, cv=inner_cv, scoring=scoring, progress=False)
+    calls = [(clone(search), X, y, groups, split) for split in splits]
+    return np.array(batch.results_of(list(in_parallel(_search_and_score, calls, n_jobs))))
+
+
+def _search_and_score(search: GridSearchCV, X: Any, y: Labels, groups: Any, split: Split) -> Any:
+    train, test = split
+    inner_groups = None if groups is None else groups[train]
+    fitted = batch.attempt(search.fit, take_rows(X, train), y[train], inner_groups)
+    if batch.failed(fitted):
+        return batch.renumber(fitted, train)
+    return batch.renumber(batch.attempt(search.score, take_rows(X, test), y[test]), test)

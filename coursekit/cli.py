@@ -22,6 +22,11 @@ Files = Annotated[
     list[Path] | None,
     Option("--files", metavar="PATH...", help="Data and helper files that the sheet needs."),
 ]
+Timeout = Annotated[
+    float, Option(min=0.1, metavar="SECONDS", help="The processor time that one cell may take.")
+]
+Memory = Annotated[int, Option(min=100, metavar="MB", help="The memory that a sheet may take.")]
+TIMEOUT, MEMORY = 30, 2048  # the same at home and in grading
 
 
 @app.callback(invoke_without_command=True)
@@ -70,6 +75,18 @@ def init(
 
 
 @app.command()
+def check(
+    path: Annotated[Path | None, Argument(metavar="[NOTEBOOK | FOLDER]")] = None,
+    timeout: Timeout = TIMEOUT,
+    memory: Memory = MEMORY,
+) -> None:
+    """Run your saved sheets afresh, and show your progress."""
+    from coursekit.classroom import progress
+
+    progress.check(path, seconds=timeout, megabytes=memory)
+
+
+@app.command()
 def release(
     solutions: Annotated[list[Path], Argument(metavar="SOLUTION...")],
     out: Annotated[Path, Option(metavar="DIR", help="Where the students' versions go.")],
@@ -85,6 +102,46 @@ def release(
 
     for path in release(notebooks_in(solutions), out, files or [], force=force):
         print(f"Wrote {path}")
+
+
+@app.command()
+def grade(
+    solution: Annotated[Path, Argument(metavar="SOLUTION.ipynb")],
+    submissions: Annotated[Path, Argument(metavar="SUBMISSIONS")],
+    out: Annotated[Path, Option(metavar="DIR", help="The grading folder, one for each sheet.")],
+    files: Files = None,
+    gradebook: Annotated[
+        Path | None, Option(metavar="FILE", help="A Canvas or Moodle export to fill a copy of.")
+    ] = None,
+    id_column: Annotated[
+        str | None, Option(metavar="NAME", help="The gradebook's column that names students.")
+    ] = None,
+    grade_column: Annotated[
+        str | None, Option(metavar="NAME", help="The gradebook's column to fill.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(min=1, metavar="N", help="How many at once.  [default: one a core]")
+    ] = None,
+    timeout: Timeout = TIMEOUT,
+    memory: Memory = MEMORY,
+    sandbox: Annotated[
+        bool | None,
+        Option(help="Insist on the sandbox, or do without.  [default: use it where it works]"),
+    ] = None,
+) -> None:
+    """Grade a class.
+
+    SUBMISSIONS is a folder or a zip: plain, from Canvas or from Moodle. Run the same command again
+    to resume, to add late work, or to take in what you have entered in DIR/marks.csv.
+    """
+    from coursekit.classroom import grading
+    from coursekit.classroom.gradebook import read_gradebook
+
+    if (id_column or grade_column) and not gradebook:
+        raise UserError("--id-column and --grade-column name columns of a --gradebook. Give one.")
+    book = read_gradebook(gradebook, solution.stem, id_column, grade_column) if gradebook else None
+    options = grading.Options(timeout, memory, jobs, sandbox)
+    grading.grade(solution, submissions, out, files or [], book, options)
 
 
 def spread_files(arguments: Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@
 ``check``
     matching → runner → kernel, reported by progress
 ``grade``
-    submissions → matching → runner → kernel in a sandbox → folder → marks → scores → pages and
-    gradebook, directed by grading
+    archive → submissions → results, which takes each through matching → runner → kernel in a
+    sandbox; all directed by grading, and stored in a folder. Then report puts marks and results
+    together as scores, and writes the pages and the gradebook.
 """

@@ -1,0 +1,117 @@
+"""The program that runs a student's code: IPython's kernel, with a report added to each reply.
+
+It is started by its path, as ``python kernel_main.py CONNECTION_FILE``, and is kept lean, because
+starting it is most of the cost of grading a submission.
+"""
+
+import io
+import linecache
+import numbers
+import os
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+OUTPUT_LIMIT = 4000  # characters kept of what a cell prints, and of an error's message
+FILE_LIMIT = 2**30  # bytes in one file that the code writes
+
+
+class Printed(io.TextIOBase):
+    """Stands in for stdout and stderr, and keeps the beginning of what they are given."""
+
+    encoding = "utf-8"
+    text = ""
+
+    def write(self, text: str) -> int:
+        if len(self.text) <= OUTPUT_LIMIT:
+            self.text += text[: OUTPUT_LIMIT + 1]
+        return len(text)
+
+    def close(self) -> None:
+        """Stay open: later cells print too."""
+
+
+def cut(text: str) -> str:
+    text = text if len(text) <= OUTPUT_LIMIT else text[:OUTPUT_LIMIT] + "\n[cut]"
+    return text.encode("utf-8", "replace").decode()
+
+
+def describe(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
+    """An exception's kind and message, and the last line of the notebook that led to it."""
+    lines = [
+        linecache.getline(frame.f_code.co_filename, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace
+    ]
+    if isinstance(error, SyntaxError):
+        message, lines = str(error.msg), [error.text or ""]
+    else:
+        message = str(error)
+    return {
+        "error": type(error).__name__,
+        "from_check": any(c.__module__.startswith("coursekit.checks") for c in type(error).__mro__),
+        "message": cut(message),
+        "line": cut(lines[-1].strip()) if lines else "",
+    }
+
+
+def uncompiled_sources() -> list[str]:
+    """The imported modules whose bytecode could not be stored, the environment being read-only."""
+    specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]
+    cached = [spec for spec in specs if spec and spec.cached]
+    return [spec.origin for spec in cached if not Path(spec.cached).exists()]
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if resource.getrlimit(resource.RLIMIT_FSIZE)[1] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (FILE_LIMIT, FILE_LIMIT))
+    sys.path.append(str(Path(__file__).parents[2]))  # the very coursekit that started us
+    unneeded = ("debugpy", "jedi")  # a debugger and a completer, both optional and slow to load
+    sys.modules.update(dict.fromkeys(unneeded))  # type: ignore[arg-type]
+
+    from ipykernel.ipkernel import IPythonKernel
+    from ipykernel.kernelapp import IPKernelApp
+    from traitlets.config import Config
+
+    printed = Printed()
+    report: dict[str, Any] = {}
+
+    class ReportingKernel(IPythonKernel):
+        async def do_execute(self, *args: Any, **options: Any) -> dict[str, Any]:
+            report.clear()
+            printed.text = ""
+            sys.stdout = sys.stderr = printed
+            reply = await super().do_execute(*args, **options)
+            if reply["status"] != "ok":
+                report.setdefault("error", reply.get("ename", "Error"))
+            return reply | {"evalue": "", "report": report | {"printed": cut(printed.text)}}
+
+    def after_cell(result: Any) -> None:
+        if not result.success:
+            error = result.error_before_exec or result.error_in_exec
+            report.update(describe(error, shell.user_global_ns))
+        elif isinstance(result.result, numbers.Real) and not isinstance(result.result, bool):
+            report["value"] = str(result.result)
+
+    config = Config({"HistoryManager": {"enabled": False}})
+    app = IPKernelApp.instance(config=config, kernel_class=ReportingKernel, outstream_class=None)
+    app.initialize(["-f", sys.argv[1]])
+    sys.path.insert(0, "")  # as in Jupyter, files beside the notebook can be imported
+    shell: Any = app.shell
+    shell.events.register("post_run_cell", after_cell)
+    shell.ask_exit = sys.exit  # so that exit() ends its cell, not the kernel during the next one
+    shell.showtraceback = lambda *args, **options: None  # slow to format, and read by nobody
+    shell.uncompiled_sources = uncompiled_sources
+    for name in unneeded:
+        del sys.modules[name]
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # until now, a failure to start was logged there
+    app.start()
+
+
+if __name__ == "__main__":
+    main()

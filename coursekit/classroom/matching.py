@@ -1,0 +1,199 @@
+"""Finding a student's work in a submitted notebook, and deciding what runs when.
+
+The instructor's sheet gives the order, the given code and the tests. The submission gives the
+answers, and any cells that the student added. A cell is recognised by its nbgrader id, then by
+Jupyter's id, then by its text; an answer also by the names that it defines.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+from coursekit.classroom.notebook import Cell
+from coursekit.classroom.sheet import Part, Sheet
+
+IMPORT = re.compile(r"^(?:import|from) .*", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Step:
+    """Code to run. ``part`` is the cell of the sheet that it is, or that it runs before."""
+
+    role: Literal["given", "own", "answer", "test"]
+    cell: Cell
+    part: Part
+
+
+class Match:
+    """The correspondence between the cells of a submission and those of the sheet."""
+
+    def __init__(self, sheet: Sheet, cells: list[Cell]) -> None:
+        self.sheet = sheet
+        self.cells = [cell for cell in cells if cell.text or cell.grade_id]
+        self.place = {part: number for number, part in enumerate(sheet.parts)}
+        self.origin = {cell: part for cell in self.cells if (part := self._recognise(cell))}
+        self.answers: dict[Part, list[Cell]] = {}
+        self.rivals: set[Part] = set()  # answers of which there is a version that goes untested
+        for part in sheet.parts:
+            if part.is_answer and part.is_code:
+                self.answers[part] = self._find_answer(part)
+
+    def is_this_sheet(self) -> bool:
+        """Whether the notebook is an attempt at this sheet at all."""
+        ids = {cell.grade_id for cell in self.cells} - {""}
+        if 2 * len(ids - {part.id for part in self.sheet.parts}) > len(ids):
+            return False
+        if any(c.names & self.names(part) for part, cells in self.answers.items() for c in cells):
+            return True
+        fixed = {part.released.text for part in self.sheet.parts if not part.is_answer}
+        texts = {cell.text for cell in self.cells}
+        if any(map(self.names, self.answers)):
+            return 2 * len(fixed & texts) > len(fixed)
+        return bool(ids or fixed & texts)
+
+    def likeness(self) -> float:
+        """The share of the sheet's cells that are here."""
+        found = {*self.origin.values(), *(part for part, cells in self.answers.items() if cells)}
+        return len(found) / len(self.sheet.parts)
+
+    def names(self, answer: Part) -> set[str]:
+        """What an answer has to define: the stub's functions, or else what the tests mention."""
+        later = [test for test in self.sheet.tests if self.place[test] > self.place[answer]]
+        mentioned = {word for test in later for word in re.findall(r"\w+", test.cell.source)}
+        return (
+            answer.released.functions & mentioned
+            or answer.released.functions
+            or answer.cell.functions & mentioned
+            or answer.cell.names & mentioned
+        )
+
+    def answers_behind(self, test: Part) -> list[Part]:
+        """The answers that a test examines: the last one before it, and those that it names."""
+        earlier = [part for part in self.answers if self.place[part] < self.place[test]]
+        words = set(re.findall(r"\w+", test.cell.source))
+        return [part for part in earlier if self.names(part) & words] or earlier[-1:]
+
+    def steps(self) -> list[Step]:
+        """What to run, in order. Nothing after the last test can change a mark."""
+        own = self._own_cells()
+        steps = []
+        for part in self.sheet.parts:
+            steps += [Step("own", cell, part) for cell in own[part]]
+            if part in self.answers:
+                steps += [Step("answer", cell, part) for cell in self.answers[part]]
+            elif part.is_code:
+                steps.append(Step("test" if part.is_test else "given", part.cell, part))
+        while steps and steps[-1].role != "test":
+            steps.pop()
+        return steps
+
+    def written(self) -> dict[Part, list[Cell] | None]:
+        """What the student wrote for each question: [] if nothing, None if it cannot be found.
+
+        Besides the question's own cell, that is every new cell that stands where it stood.
+        """
+        found: dict[Part, list[Cell]] = {}
+        last = -1
+        for index, cell in enumerate(self.cells):
+            question = self.origin.get(cell)
+            if question and not question.is_code and not question.is_written:
+                question = question if self._is_unchanged(cell) else None  # typed into the prose
+            if question:
+                last = self.place[question]
+            else:
+                after = (
+                    self.place[self.origin[c]] for c in self.cells[index + 1 :] if c in self.origin
+                )
+                end = max(next(after, len(self.place)), last + 1)
+                near = [part for part in self.sheet.written if last <= self.place[part] <= end]
+                unfilled = [part for part in near if part not in found]
+                question = next(iter(unfilled or near[::-1]), None)
+            if question and question.is_written:
+                found.setdefault(question, [])
+                if cell.text not in ("", question.released.text):
+                    found[question].append(cell)
+        return {question: found.get(question) for question in self.sheet.written}
+
+    def _recognise(self, cell: Cell) -> Part | None:
+        parts = self.sheet.parts
+        for same in (
+            [part for part in parts if cell.grade_id and part.id == cell.grade_id],
+            [part for part in parts if cell.id and part.cell.id == cell.id and not cell.grade_id],
+            [part for part in parts if cell.text in (part.released.text, part.cell.text)],
+            [part for part in parts if not part.is_answer and _is_edit_of(cell, part.released)],
+        ):
+            if len(same) == 1:
+                return same[0]
+        return None
+
+    def _is_unchanged(self, cell: Cell) -> bool:
+        """Whether it is a cell of the sheet's own, as it was handed out."""
+        return any(
+            cell.text == part.released.text or (cell.text == part.cell.text and not part.is_answer)
+            for part in self.sheet.parts
+        )
+
+    def _find_answer(self, part: Part) -> list[Cell]:
+        code = [cell for cell in self.cells if cell.kind == "code"]
+        labelled = [cell for cell in code if self.origin.get(cell) is part]
+        worked = [cell for cell in code if not self._is_unchanged(cell)]
+        chosen: list[Cell] = []
+        for name in sorted(self.names(part)):
+            # A variable may be set again by a later answer; that is no second version of this one.
+            versions = [cell for cell in worked if name in cell.names]
+            if name not in part.cell.functions:
+                versions = [cell for cell in versions if self.origin.get(cell, part) is part]
+            if not versions:
+                continue
+            # Of several, take the one that the student's own test saw: the last before it.
+            in_time = [cell for cell in versions if self._precedes_test(cell, part)] or versions
+            chosen.append(([cell for cell in in_time if cell in labelled] or in_time)[-1])
+            if name in part.cell.functions and len({cell.text for cell in versions}) > 1:
+                self.rivals.add(part)
+        found = [cell for cell in code if cell in chosen]
+        stubs = [cell for cell in code if cell.text == part.released.text and cell.names]
+        return found or [cell for cell in labelled if cell in worked] or (labelled + stubs)[:1]
+
+    def _precedes_test(self, cell: Cell, answer: Part) -> bool:
+        before = self.cells[: self.cells.index(cell)]
+        passed = [self.origin[earlier] for earlier in before if earlier in self.origin]
+        return not any(part.is_test and self.place[part] > self.place[answer] for part in passed)
+
+    def _own_cells(self) -> dict[Part, list[Cell]]:
+        """The student's other code, filed under the cell of the sheet that it must run before."""
+        answer_of = {cell: part for part, cells in reversed(self.answers.items()) for cell in cells}
+        anchors = {cell: part for cell, part in self.origin.items() if not part.is_answer}
+        anchors |= answer_of
+        present = set(anchors.values())
+        own: dict[Part, list[Cell]] = defaultdict(list)
+        last = -1
+        for index, cell in enumerate(self.cells):
+            part = anchors.get(cell)
+            last = self.place[part] if part else last
+            if cell.kind != "code" or cell in answer_of or self._is_unchanged(cell):
+                continue
+            if part and part.is_test and not _adds_definitions(cell, part.cell):
+                continue
+            if part and part.is_locked:  # an import added to it holds, but the original prevails
+                own[part].append(cell)
+                continue
+            later = self.cells[index + 1 :]
+            limits = [anchors[c] for c in later if c in anchors and anchors[c].is_code][:1]
+            limits += [answer_of[c] for c in later if c in answer_of]
+            limits += [t for t in self.sheet.tests if t not in present and self.place[t] > last]
+            if limits:
+                own[min(limits, key=self.place.__getitem__)].append(cell)
+        return own
+
+
+def _is_edit_of(cell: Cell, original: Cell) -> bool:
+    """Whether a code cell holds most lines of the original."""
+    lines = set(original.text.split("\n"))
+    shared = lines & set(cell.text.split("\n"))
+    return cell.kind == original.kind == "code" and 2 * len(shared) > len(lines)
+
+
+def _adds_definitions(cell: Cell, original: Cell) -> bool:
+    imports = set(IMPORT.findall(cell.text)) - set(IMPORT.findall(original.text))
+    return bool(imports or cell.names - original.names)

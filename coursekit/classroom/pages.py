@@ -1,0 +1,122 @@
+"""The HTML pages: one for each student, one for each written question, and one for the class."""
+
+import functools
+import math
+import statistics
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from coursekit.classroom import storage
+from coursekit.classroom.folder import GradingFolder, file_name
+from coursekit.classroom.marks import ADJUSTMENT, Marks
+from coursekit.classroom.results import Result
+from coursekit.classroom.scores import Score
+from coursekit.classroom.sheet import Sheet
+from coursekit.classroom.tables import number
+
+MOST_BARS = 20  # in the histogram of totals
+MOST_MISTAKES = 12
+
+Mistakes = Counter[tuple[str, str]]  # how many students made it, by exercise and mistake
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("coursekit.classroom"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"number": number, "file_name": file_name}
+    return environment
+
+
+def _write(path: Path, template: str, **values: Any) -> None:
+    storage.write_text(path, _templates().get_template(template).generate(**values))
+
+
+def write_feedback(
+    folder: GradingFolder, sheet: Sheet, result: Result, score: Score, marks: Marks
+) -> None:
+    """A student's page. Of the sheet it is given only ids and points, so it cannot leak more."""
+    exercises = [
+        {
+            "id": part.id,
+            "out_of": part.points,
+            "points": score.points[part.id],
+            "verdict": result.tests.get(part.id),
+            "answer": result.written.get(part.id),
+            "entry": marks.entry(result.student, part.id),
+        }
+        for part in sheet.exercises
+    ]
+    _write(
+        folder.path / "feedback" / f"{file_name(result.student)}.html",
+        "student.html",
+        sheet=sheet.name,
+        out_of=sheet.points,
+        score=score,
+        problem=result.problem,
+        exercises=exercises,
+        overall=marks.entry(result.student, ADJUSTMENT),
+    )
+
+
+def write_questions(folder: GradingFolder, sheet: Sheet, scores: list[Score], marks: Marks) -> None:
+    """Results are read one at a time, so that a large class takes no more memory."""
+    for part in sheet.written:
+        before = sheet.parts[: sheet.parts.index(part)]
+        asked = [part] if part.flag("task") else [p for p in before[-1:] if not p.is_code]
+        _write(
+            folder.path / "written" / f"{part.id}.html",
+            "question.html",
+            sheet=sheet.name,
+            part=part,
+            asked=[question.released.source for question in asked],
+            results=filter(None, (folder.result(score.student) for score in scores)),
+            marks=marks,
+        )
+
+
+def write_class(
+    folder: GradingFolder, sheet: Sheet, scores: list[Score], mistakes: Mistakes, notes: list[str]
+) -> None:
+    totals = [score.total for score in scores if score.total is not None]
+    exercises = []
+    for part in sheet.exercises:
+        known = [points for score in scores if (points := score.points[part.id]) is not None]
+        # While only the empty answers to a question have their mark, its mean would mislead.
+        waiting = any(s.points[part.id] is None for s in scores if s.total is not None)
+        if known and part.points and not waiting:
+            share = statistics.fmean(known) / part.points
+            full = known.count(part.points)
+            exercises.append({"part": part, "share": share, "full": full, "count": len(known)})
+    _write(
+        folder.path / "class.html",
+        "class.html",
+        sheet=sheet,
+        scores=scores,
+        totals=totals,
+        mean=statistics.fmean(totals) if totals else None,
+        median=statistics.median(totals) if totals else None,
+        bars=histogram(totals, sheet.points),
+        exercises=sorted(exercises, key=lambda exercise: exercise["share"]),
+        mistakes=mistakes.most_common(MOST_MISTAKES),
+        notes=notes,
+    )
+
+
+def histogram(totals: Iterable[float], out_of: float) -> list[tuple[int, int]]:
+    """Bars of equal whole width from 0, as (lowest total, number of students)."""
+    totals = list(totals)
+    top = max([out_of, *totals])
+    width = max(1, math.ceil(top / MOST_BARS))
+    counts = Counter(int(round(total, 6) // width) for total in totals)
+    return [(bar * width, counts[bar]) for bar in range(int(round(top, 6) // width) + 1)]

@@ -1,0 +1,148 @@
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import psutil
+import pytest
+from classroom.mock import refused, run, save
+
+from coursekit.classroom import workspace
+
+LESSON = workspace.FIRST_LESSON
+FILES = [LESSON, "notebooks/data/table.csv", "exercises/01.ipynb", "solutions/01.ipynb"]
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """An installed package, with the course inside it as a wheel has it."""
+    monkeypatch.setattr(workspace, "PACKAGE", tmp_path / "package")
+    for name in [*FILES, "notebooks/.ipynb_checkpoints/old.ipynb"]:
+        save(tmp_path / "package" / "course" / name, "first")
+    return tmp_path / "package" / "course"
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*.*") if path.is_file() and path.parent != folder)
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
+
+
+def test_solutions_come_only_when_asked_for(course, tmp_path):
+    run("init", tmp_path / "mine")
+    assert set(contents(tmp_path / "mine")) == set(FILES[:-1])
+    run("init", tmp_path / "mine", "--solutions")
+    assert set(contents(tmp_path / "mine")) == set(FILES)
+
+
+def test_a_second_run_adds_what_is_missing_and_keeps_changes(course, tmp_path):
+    mine = tmp_path / "mine"
+    run("init", mine)
+    (mine / LESSON).unlink()
+    save(mine / "exercises/01.ipynb", "my work")
+    assert "newer" not in run("init", mine).out
+    assert (contents(mine)[LESSON], contents(mine)["exercises/01.ipynb"]) == ("first", "my work")
+
+
+def test_an_upgrade_updates_only_untouched_files_and_names_the_others(course, tmp_path):
+    mine = tmp_path / "mine"
+    run("init", mine, "--solutions")
+    save(mine / "exercises/01.ipynb", "my work")
+    save(mine / "notebooks/data/table.csv", "my data")
+    for name in (LESSON, "exercises/01.ipynb", "solutions/01.ipynb"):
+        save(course / name, "second")
+    for _ in range(2):
+        said = run("init", mine).out
+        assert said.splitlines()[2:] == ["  exercises/01.ipynb"]
+        assert [contents(mine)[name] for name in FILES] == [
+            "second",
+            "my data",
+            "my work",
+            "second",
+        ]
+
+
+@pytest.mark.parametrize("manifest", ["", "[]", "{broken"])
+def test_with_a_damaged_manifest_nothing_is_replaced(course, tmp_path, manifest):
+    save(tmp_path / "mine" / workspace.MANIFEST, manifest)
+    save(tmp_path / "mine" / LESSON, "my work")
+    for _ in range(2):
+        assert run("init", tmp_path / "mine").status == 0
+        assert contents(tmp_path / "mine")[LESSON] == "my work"
+
+
+def test_a_manifest_of_a_later_format_is_refused(course, tmp_path):
+    save(tmp_path / "mine" / workspace.MANIFEST, {"format": 2})
+    assert "Upgrade coursekit" in refused("init", tmp_path / "mine")
+    assert contents(tmp_path / "mine") == {}
+
+
+def test_start_finds_its_workspace_or_makes_one(course, tmp_path, monkeypatch):
+    clone, made, elsewhere = tmp_path / "clone", tmp_path / "made", tmp_path / "elsewhere"
+    save(clone / LESSON, "cloned")
+    run("init", made)
+    elsewhere.mkdir()
+    new = elsewhere / workspace.DEFAULT_FOLDER
+    for here, expected in [(clone, clone), (made / "exercises", made), (elsewhere, new)] * 2:
+        monkeypatch.chdir(here)
+        assert workspace.prepare(None) == expected.resolve()
+        assert (expected / LESSON).is_file()
+    assert [path.name for path in clone.iterdir()] == ["notebooks"]
+    assert list(elsewhere.iterdir()) == [new]
+
+
+@contextlib.contextmanager
+def serving(home):
+    """``coursekit start``, for a user who has another python3 kernel, preferred to ours."""
+    decoy = {"argv": ["no-such-python", "{connection_file}"], "display_name": "Other"}
+    save(home / "data/kernels/python3/kernel.json", decoy)
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("JUPYTER")} | {
+        "JUPYTER_PATH": str(home / "data"),
+        "JUPYTER_DATA_DIR": str(home / "data"),
+        "JUPYTER_CONFIG_DIR": str(home / "config"),
+        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+        "IPYTHONDIR": str(home / "ipython"),
+    }
+    command = [sys.executable, "-m", "coursekit", "start", "--no-browser", "--port", "0"]
+    with (home / "log").open("wb") as log:
+        server = psutil.Popen(
+            command, cwd=home, env=environment, stdout=log, stderr=subprocess.STDOUT
+        )
+    try:
+        while b"Control-C" not in (home / "log").read_bytes():
+            assert server.poll() is None, (home / "log").read_text("utf-8")
+            time.sleep(0.1)
+        (record,) = home.glob("runtime/jpserver-*.json")
+        yield json.loads(record.read_bytes())
+    finally:
+        for process in [*server.children(recursive=True), server] if server.poll() is None else []:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        server.wait()
+
+
+def test_start_serves_lesson_00_on_loopback_with_a_token_and_our_own_kernel(tmp_path):
+    with serving(tmp_path) as info:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+        def ask(path, data=None, token=info["token"]):
+            request = urllib.request.Request(f"{info['url']}{path}?token={token}", data)
+            return opener.open(request, timeout=120)
+
+        server = psutil.Process(info["pid"])
+        connections = getattr(server, "net_connections", None) or server.connections
+        addresses = {c.laddr.ip for c in connections() if c.status == psutil.CONN_LISTEN}
+        assert addresses
+        assert addresses <= {"127.0.0.1", "::1"}
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            ask("api/contents", token="")
+        assert f"/lab/tree/{LESSON}" in ask("").url
+        assert json.load(ask(f"api/contents/{LESSON}"))["content"]["cells"]
+        ask("api/kernels", b'{"name": "python3"}')
+        kernels = [child.cmdline() for child in server.children()]
+        assert [sys.executable] == [line[0] for line in kernels if "ipykernel_launcher" in line]
+    assert Path(info["root_dir"]).samefile(tmp_path / workspace.DEFAULT_FOLDER)

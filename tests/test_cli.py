@@ -1,0 +1,58 @@
+import subprocess
+import sys
+from importlib.metadata import entry_points
+
+import pytest
+from classroom.mock import refused, run, save
+
+import coursekit
+from coursekit import cli
+
+
+def test_version_through_python_m():
+    said = subprocess.check_output([sys.executable, "-m", "coursekit", "--version"], text=True)
+    assert said.split() == ["coursekit", coursekit.__version__]
+
+
+def test_the_entry_point():
+    (script,) = entry_points(group="console_scripts", name="coursekit")
+    assert script.load() is cli.main
+
+
+@pytest.mark.parametrize("command", ["start", "init", "check", "release", "grade"])
+def test_every_command_is_listed_and_has_help(command):
+    assert f"  {command} " in run().out
+    result = run(command, "--help")
+    assert result.status == 0
+    assert f"coursekit {command}" in result.out
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("teach", "teach"),
+        ("init", "DIR"),
+        ("init file.txt", "is a file"),
+        ("init file.txt/course", "file.txt"),
+        ("start file.txt", "is a file"),
+        ("check missing.ipynb", "does not exist"),
+        ("check .", "no notebook"),
+        ("check --timeout soon", "--timeout"),
+        ("release file.txt", "--out"),
+        ("release missing.ipynb --out out", "missing.ipynb is not a file"),
+        ("grade file.txt . --out out", "not a notebook"),
+        ("grade a b --out out --jobs 0", "--jobs"),
+        ("grade a b --out out --grade-column Grade", "--gradebook"),
+        ("grade a b --out out --gradebook missing.csv", "missing.csv"),
+    ],
+)
+def test_a_mistake_gets_one_line(tmp_path, monkeypatch, line, words):
+    save(tmp_path / "file.txt", "text")
+    monkeypatch.chdir(tmp_path)
+    assert words in refused(*line.split())
+    assert [path.name for path in tmp_path.iterdir()] == ["file.txt"]
+
+
+def test_files_takes_several_paths():
+    spread = cli.spread_files(["s", "--files", "a", "b", "c", "--out", "d", "--files", "e"])
+    assert " ".join(spread) == "s --files a --files b --files c --out d --files e"

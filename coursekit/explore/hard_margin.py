@@ -1,0 +1,97 @@
+"""Explorers for lesson 05."""
+
+from typing import Any
+
+import numpy as np
+
+from coursekit.arrays import Vector
+from coursekit.errors import NotSeparableError
+from coursekit.explore.controls import Slider
+from coursekit.explore.mechanism import Explorer
+from coursekit.models.hard_margin import HardMarginSVM
+from coursekit.plots.canvas import COLORS
+from coursekit.plots.margins import hulls, strip
+from coursekit.plots.plane import highlight, line, samples
+
+__all__ = ["margin_by_hand", "margin_moving_sample"]
+
+# The lesson's twelve samples.
+NEGATIVE = [[2, 1.5], [5, 3], [3, 0.5], [4, 1.5], [5.5, 1], [6, 2.5]]
+POSITIVE = [[3, 4], [0.5, 4], [1, 5.5], [2.5, 6], [5, 5.5], [2, 5]]
+X, Y = np.array(NEGATIVE + POSITIVE), np.repeat([-1, 1], 6)
+LIMITS = (-0.5, 7.0, -0.5, 7.0)
+ON_THE_EDGE = 1e-4  # a signed score this close to 1 counts as 1
+BEST_ANGLE = float(np.degrees(np.arctan(0.5)))  # between two steps, so the slider gets it too
+ANGLES = sorted([*range(-20, 81, 5), BEST_ANGLE])
+
+
+def _halfway(angle: float) -> tuple[Vector, float]:
+    """(w, b), with ‖w‖ = 1, of the line at this angle that lies halfway between the classes."""
+    w = np.array([-np.sin(np.radians(angle)), np.cos(np.radians(angle))])
+    return w, -(np.min(X[Y > 0] @ w) + np.max(X[Y < 0] @ w)) / 2
+
+
+def margin_by_hand() -> Explorer:
+    """Turn and shift a line between two classes, and see its margin."""
+    every_angle = np.linspace(ANGLES[0], ANGLES[-1], 201)
+    margins = [np.min(Y * (X @ w + b)) for w, b in map(_halfway, every_angle)]
+
+    def draw(axes: Any, angle: float, shift: float) -> str:
+        plane, curve = axes
+        w, b = _halfway(angle)
+        b -= shift
+        distances = Y * (X @ w + b)
+        rho = round(distances.min(), 9) + 0.0
+        samples(plane, X, Y, limits=LIMITS, legend="lower right")
+        if rho > 0:
+            strip(plane, w / rho, b / rho)
+        else:
+            line(plane, w, b, shade=True)
+        highlight(plane, X[distances < rho + 1e-6])
+        curve.axhline(0, color="grey", linewidth=0.8)
+        curve.plot(every_angle, margins, color=COLORS[2], label="with shift 0")
+        curve.plot(angle, rho, "o", color="black", label="your line")
+        curve.set(xlabel="angle in degrees", ylabel=r"margin $\rho$", ylim=(-2.1, 1.1))
+        curve.legend(loc="lower center")
+        verdict = "The line is correct." if rho > 0 else "The line makes a mistake."
+        return f"Margin {rho:.3f}, set by the ringed samples. {verdict}"
+
+    return Explorer(
+        draw,
+        {
+            "angle": Slider("angle", ANGLES, start=5, format="{:.3g}°"),
+            "shift": Slider("shift", [k / 10 for k in range(-10, 11)], start=0.2),
+        },
+        alt="Left: a line between two classes, with the empty strip around it. "
+        "Right: the margin against the line's angle, with a single peak.",
+        columns=2,
+    )
+
+
+def margin_moving_sample() -> Explorer:
+    """Move one sample, and watch the widest margin shrink until the classes are not separable."""
+
+    def draw(ax: Any, x1: float, x2: float) -> str:
+        moved = np.vstack([X[:-1], [x1, x2]])
+        samples(ax, moved, Y, limits=LIMITS, legend="lower right")
+        hulls(ax, moved, Y)
+        ax.scatter(x1, x2, s=110, marker="^", color=COLORS[1], edgecolors="black", zorder=4)
+        try:
+            model = HardMarginSVM().fit(moved, Y)
+        except NotSeparableError as error:
+            if error.point is None:
+                return str(error)
+            ax.scatter(*error.point, s=110, marker="x", color="black", zorder=5)
+            return "Not separable: the cross lies in both convex hulls."
+        strip(ax, model.coef_, model.intercept_)
+        on_edge = Y * model.decision_function(moved) < 1 + ON_THE_EDGE
+        highlight(ax, moved[on_edge], s=220)
+        return f"Margin {model.margin_:.3f}, with {on_edge.sum()} support vectors (ringed)."
+
+    places = [k / 4 for k in range(2, 27)]
+    return Explorer(
+        draw,
+        {"x1": Slider("x₁", places, start=2), "x2": Slider("x₂", places, start=5)},
+        alt="Two classes with their convex hulls, and the widest strip between them.",
+        size=(5.0, 4.6),
+    )

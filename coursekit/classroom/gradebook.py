@@ -50,7 +50,10 @@ class Gradebook:
             row[self.grade_column] = number(score.total)
             if before and parse_number(before) != parse_number(number(score.total)):
                 notes["An earlier grade is replaced"].append(f"{score.student} (was {before})")
-        lines = [f"Its column '{self.grid.header[self.grade_column].strip()}' holds the totals."]
+        title = self.grid.header[self.grade_column].strip()
+        lines = [f"Its column '{title}' holds the totals."]
+        if self.platform == "canvas" and not ASSIGNMENT.fullmatch(title):
+            lines.append("Unless Canvas knows that title, it will offer to make a new assignment.")
         lines += [f"{why}: {'; '.join(names)}" for why, names in notes.items()]
         for limit in sorted(self._limits(rows, out_of) - {out_of}):
             lines.append(f"The gradebook is out of {limit:g}, the sheet of {out_of:g}. Not scaled.")

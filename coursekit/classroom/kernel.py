@@ -87,8 +87,9 @@ class Kernel:
             private = Path(undo.enter_context(_private_folder()))
             self.socket: zmq.Socket = zmq.Context.instance().socket(zmq.DEALER)
             undo.callback(self.socket.close)
-            self.socket.linger, self.socket.reconnect_ivl = 0, 10
-            self.socket.maxmsgsize = REPLY_LIMIT
+            self.socket.set(zmq.LINGER, 0)
+            self.socket.set(zmq.RECONNECT_IVL, 10)  # milliseconds: we call before it listens
+            self.socket.set(zmq.MAXMSGSIZE, REPLY_LIMIT)
             self._launch(folder, private)
             undo.callback(self._kill)
             if (outcome := self._request("", START_SECONDS, memory=False)).stopped:
@@ -171,7 +172,7 @@ class Kernel:
                 return self._outcome()
             # Processor time, so that a busy machine does not cost a student any points.
             if max(used - used_before, (time.monotonic() - began) / PATIENCE) > seconds:
-                return Outcome(stopped=f"ran for more than {seconds:g} seconds")
+                return Outcome(stopped=f"ran past the time limit of {seconds:g} s")
 
     def _outcome(self) -> Outcome:
         try:

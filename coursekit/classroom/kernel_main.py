@@ -80,10 +80,12 @@ def main() -> None:
 
     printed = Printed()
     report: dict[str, Any] = {}
+    grader = {k: v for k, v in os.environ.items() if k.startswith(("COURSEKIT_", "NBGRADER_"))}
 
     class ReportingKernel(IPythonKernel):
         async def do_execute(self, *args: Any, **options: Any) -> dict[str, Any]:
             report.clear()
+            os.environ.update(grader)  # without these, `check` would let a wrong answer through
             printed.text = ""
             sys.stdout = sys.stderr = printed
             reply = await super().do_execute(*args, **options)

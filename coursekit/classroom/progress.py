@@ -78,17 +78,24 @@ def _as_handed_out(cells: list[Cell], path: Path) -> Sheet:
 def _match(cells: list[Cell], file: Path, ours: list[Sheet]) -> Match | None:
     """Take the tests from the built-in sheet if this is one, and else from the notebook itself."""
     own = _as_handed_out(cells, file)
-    # A checksum tells which release a cell came from, whatever has been typed into it since.
-    releases = {test.cell.nbgrader.get("checksum") for test in own.tests}
-    matches = [
-        Match(sheet, cells)
-        for sheet in ours
-        if releases <= {test.cell.nbgrader["checksum"] for test in sheet.tests}
-    ]
+    matches = [Match(sheet, cells) for sheet in ours if not own.tests or _is_release(own, sheet)]
     best = max(matches, key=Match.likeness, default=None)
-    if best and best.is_this_sheet() and (releases or best.likeness() > 0.5):
+    if best and best.is_this_sheet() and (own.tests or best.likeness() > 0.5):
         return best
     return Match(own, cells) if own.exercises else None
+
+
+def _is_release(own: Sheet, built_in: Sheet) -> bool:
+    """Whether it is our sheet rather than an instructor's variant of it, with other exercises.
+
+    A cell's checksum is that of the release it came from, whatever has been typed into it since.
+    """
+    answers = [part for part in built_in.parts if part.is_answer]
+    return _checksums(answers) <= _checksums(own.parts) <= _checksums(built_in.parts)
+
+
+def _checksums(parts: list[Part]) -> set[str]:
+    return {str(part.cell.nbgrader.get("checksum")) for part in parts if part.id}
 
 
 def _report(file: Path, match: Match, verdicts: dict[str, Verdict]) -> Iterator[str]:

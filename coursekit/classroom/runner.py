@@ -4,6 +4,7 @@ import ast
 import compileall
 import contextlib
 import re
+import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -151,17 +152,22 @@ def _judge(outcome: Outcome) -> Verdict:
         return Verdict("passed", value=outcome.value)
     if outcome.stopped:
         return Verdict("stopped", f"It {outcome.stopped}.", mistake=outcome.stopped)
-    if outcome.error in ("NotStarted", "NotImplementedError"):
+    if outcome.error == "NotImplementedError":
         return Verdict("not started")
     if not outcome.from_check:
         return Verdict("failed", _error_text(outcome), outcome.printed, mistake=outcome.error)
-    known = outcome.error == "KnownMistake"
-    mistake = outcome.message.strip().rpartition("\n")[2].strip() if known else ""
-    return Verdict("failed", outcome.message, mistake=mistake)
+    # Its first line only repeats the exercise and the status, which we show ourselves.
+    message = textwrap.dedent(outcome.message.partition("\n")[2])
+    if outcome.error == "NotStarted":
+        return Verdict("not started", message)
+    mistake = message.rpartition("\n")[2] if outcome.error == "KnownMistake" else ""
+    return Verdict("failed", message, mistake=mistake)
 
 
 def _judge_hidden(outcome: Outcome) -> Verdict:
     """Only ``check`` is known to keep a hidden test's inputs out of what it says."""
+    if outcome.error == "NotImplementedError":  # as it is when every test of the cell is hidden
+        return Verdict("not started")
     if outcome.from_check or not outcome.error:
         return _judge(outcome)
     return Verdict("failed", "It fails a hidden test.", mistake="fails a hidden test")

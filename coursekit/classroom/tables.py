@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from coursekit.classroom.errors import UserError
-from coursekit.datasets.grid import Grid, read_grid
+from coursekit.datasets.grid import Grid, fold, read_grid
 
 
 def read_table(path: Path, expect: Collection[str]) -> Grid:
@@ -37,5 +37,5 @@ def number(points: float | None) -> str:
 
 def parse_number(text: str) -> float | None:
     """A number as people type points, with a decimal point or comma; None if it is none."""
-    text = text.strip().removeprefix("'").replace("−", "-").replace(",", ".")
-    return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?)?", text) else None
+    text = fold(text).removeprefix("'").replace("−", "-").replace(",", ".")
+    return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d\d?)?", text) else None

@@ -79,7 +79,7 @@ def test_check_runs_an_instructors_sheet_where_it_lies(tmp_path):
     assert "mine.ipynb, last saved 2" in lines[0]
     assert lines[1:6] == [
         "✗ double 0/2 stopped",
-        "It ran for more than 1 seconds.",
+        "It ran past the time limit of 1 s.",
         "✓ square 3/3 passed",
         "✎ why ?/4 written; your instructor marks this one",
         "3 of 5 automatic points",

@@ -113,7 +113,7 @@ def test_the_columns(course):
         ("syntax error", "SyntaxError"),
         ("sys.exit", "in the line: sys.exit(0)"),
         ("input", "calls input()"),
-        ("endless loop", "more than 2 seconds"),
+        ("endless loop", "time limit of 2 s"),
         ("crash", "crashed Python"),
         ("memory", "more than 300 MB"),
         ("pries", "fails a hidden test"),

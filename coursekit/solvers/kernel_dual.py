@@ -45,7 +45,8 @@ class Solution(NamedTuple):
 def solve_plainly(problem: Problem) -> Solution:
     """The textbook way: `smo_steps` on the whole Gram matrix, until the certificate holds."""
     K = problem.gram.block(ALL, ALL)
-    a, steps = np.zeros(len(K)), 0
+    a: Vector = np.zeros(len(K))
+    steps = 0
     for step in islice(smo_steps(K, problem.y, problem.C), problem.max_iter):
         a, steps = step.a, steps + 1
         if steps % STEPS_A_CHECK == 0 and certify(problem, a, step.g, steps).certificate.converged:
@@ -71,7 +72,7 @@ def certify(problem: Problem, a: Vector, g: Vector, steps: int) -> Solution:
     if not problem.convex:
         converged = bool(np.isfinite(g).all() and violation <= problem.tol)
         return Solution(a, b, Certificate(converged=converged, kkt_violation=violation), steps)
-    norm2 = a @ (y - g)
+    norm2 = float(a @ (y - g))
     gap = soft_margin_certificate(y, y - g + b, C, a, norm2, norm2, squared=False, tol=problem.tol)
     return Solution(a, b, replace(gap, kkt_violation=violation), steps)
 

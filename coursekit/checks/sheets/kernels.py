@@ -1,0 +1,327 @@
+"""Checks for sheet 10."""
+
+from functools import partial
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+
+from coursekit import kernels
+from coursekit.arrays import Matrix, Signs, Vector
+from coursekit.checks.exercise import Exercise, Inputs, floats
+from coursekit.checks.values import numbers
+from coursekit.models.kernel_svm import KernelSVM
+from coursekit.solvers.smo import smo_steps
+
+READY_MADE = [KernelSVM, kernels, smo_steps]
+NO_SIGNS = "The labels are missing. Each support vector counts with αᵢyᵢ, not with αᵢ alone."
+ROUNDING = 1e-9  # the sheet tells the student to forgive this much
+
+
+def _two_tables(rng: np.random.Generator, size: int) -> Inputs:
+    d = 1 + size % 3
+    A, B = rng.integers(-4, 5, (size, d)) / 2, rng.integers(-4, 5, (size + 1, d)) / 2
+    return {"A": A, "B": B, "gamma": float(rng.choice([0.1, 0.5, 2]))}
+
+
+def _rbf(A: Matrix, B: Matrix, gamma: float, slip: str = "") -> Matrix:
+    squares = ((A[:, None] - B) ** 2).sum(axis=2)
+    if slip == "cancels":
+        squares = (A**2).sum(axis=1)[:, None] - 2 * A @ B.T + (B**2).sum(axis=1)
+    if slip == "sums first":
+        squares = (A[:, None] - B).sum(axis=2) ** 2
+    return np.exp(-gamma * (np.sqrt(squares) if slip == "root" else squares))
+
+
+def _monomials(X: Matrix) -> tuple[Matrix, np.ndarray]:
+    """The products of two entries of (1, x), and for each the positions of those two."""
+    Z = np.column_stack([np.ones(len(X)), X])
+    pairs = np.array(list(combinations_with_replacement(range(Z.shape[1]), 2)))
+    return Z[:, pairs[:, 0]] * Z[:, pairs[:, 1]], pairs
+
+
+def _quadratic_map(X: Matrix, gamma: float, r: float) -> Matrix:
+    products, pairs = _monomials(X)
+    weights = np.where(pairs == 0, r, gamma).prod(axis=1)
+    return products * np.sqrt(weights * np.where(pairs[:, 0] == pairs[:, 1], 1, 2))
+
+
+def _verify_map(result: Any, X: Matrix, gamma: float, r: float) -> str | tuple[str, str] | None:
+    Phi, (products, pairs) = numbers(result), _monomials(X)
+    if Phi is None or Phi.ndim != 2 or len(Phi) != len(X):
+        return f"a table with one row for each sample is needed, of shape ({len(X)}, features)"
+    got, wanted = Phi @ Phi.T, (gamma * X @ X.T + r) ** 2
+    if np.allclose(got, wanted, rtol=1e-6, atol=ROUNDING):
+        lengths = np.outer(np.linalg.norm(products, axis=0), np.linalg.norm(Phi, axis=0))
+        parallel = np.isclose(abs(products.T @ Phi), lengths) & (lengths > 0)
+        if (parallel.any(axis=0) | ~Phi.any(axis=0)).all():
+            return None
+        return (
+            "the inner products are right, but a column is no multiple of a monomial",
+            "A feature map takes each sample alone. It cannot be found from the Gram matrix.",
+        )
+    i, j = np.unravel_index(np.argmax(~np.isclose(got, wanted, 1e-6, ROUNDING)), got.shape)
+    clause = (
+        f"rows {i} and {j} have the inner product {got[i, j]:.6g}, "
+        f"but the kernel gives {wanted[i, j]:.6g}"
+    )
+    right, mixed = _quadratic_map(X, gamma, r), pairs[:, 0] != pairs[:, 1]
+    factors = _quadratic_map(np.ones((1, X.shape[1])), gamma, r)
+    slips = {
+        "The monomials need factors. Multiply out the square to find them.": products,
+        "A factor is met twice, once from each sample. What must it be, to give the term?": (
+            right * factors
+        ),
+        "Terms with two different factors occur twice when a square is multiplied out.": (
+            right / np.where(mixed, np.sqrt(2), 1)
+        ),
+        "The products of two different coordinates are missing.": right[
+            :, ~mixed | (pairs[:, 0] == 0)
+        ],
+        "The constant term is missing.": right[:, 1:],
+        "That is the map for γ = 1. Which terms carry a γ, and which a γ²?": (
+            _quadratic_map(X, 1, r)
+        ),
+    }
+    named = (remark for remark, wrong in slips.items() if np.allclose(got, wrong @ wrong.T))
+    return (clause, remark) if (remark := next(named, "")) else clause
+
+
+# Whole numbers and quarters keep every sum exact.
+def _feasible(rng: np.random.Generator, size: int) -> Inputs:
+    n, C = size + 1, float(rng.choice([1, 2]))
+    X = rng.integers(-2, 3, (n, 2))
+    y, alpha = np.append([1.0, -1.0], rng.choice([-1.0, 1.0], n - 2)), np.zeros(n)
+    for _ in range(2 * n):
+        pair = [rng.choice(np.flatnonzero(y == label)) for label in (1, -1)]
+        alpha[pair] += 0.25 * (alpha[pair].max() < C)
+    return {"K": X @ X.T + np.eye(n), "alpha": alpha, "y": y, "C": C}
+
+
+def _new_samples(rng: np.random.Generator, size: int) -> Inputs:
+    _, alpha, y, _ = _feasible(rng, size).values()
+    K_new = rng.integers(-3, 4, (int(rng.integers(1, 5)), len(y))).astype(float)
+    return {"K_new": K_new, "alpha": alpha, "y": y, "b": float(rng.integers(-3, 4))}
+
+
+def _perhaps_feasible(rng: np.random.Generator, size: int) -> Inputs:
+    inputs = _feasible(rng, size)
+    inputs["alpha"][:2] += [(0, 0), (0, 0), (0, 0), (3, 3), (-3, -3), (0.25, 0)][rng.integers(6)]
+    return inputs
+
+
+def _dual(K: Matrix, alpha: Vector, y: Signs, C: float, slip: str = "") -> float:
+    rules = {
+        "below": alpha.min() >= -ROUNDING,
+        "above": alpha.max() <= C + ROUNDING,
+        "sum": abs(alpha @ y) <= (0 if slip == "exact" else ROUNDING),
+    }
+    if slip != "no rules" and not all(holds for rule, holds in rules.items() if rule != slip):
+        return -np.inf
+    a = alpha if slip == "no signs" else alpha * y
+    first = alpha @ y if slip == "signed sum" else alpha.sum()
+    return float(first - a @ K @ a / (1 if slip == "no half" else 2))
+
+
+def _optimal(rng: np.random.Generator, size: int) -> Inputs:
+    K, _, y, _ = _feasible(rng, size + 1).values()
+    C = float(rng.choice([0.05, 0.25, 1]))
+    model = KernelSVM(C=C, kernel=lambda A, B: K[np.ix_(A, B)]).fit(range(len(y)), y)
+    alpha = np.zeros(len(y))
+    alpha[model.support_] = abs(model.dual_coef_).round(12)
+    return {"K": K, "alpha": alpha, "y": y, "C": C}
+
+
+def _bias_limits(K: Matrix, alpha: Vector, y: Signs, C: float) -> tuple[Vector, Vector]:
+    """For each sample, the least and the greatest b that the KKT conditions allow."""
+    g, outside, inside = y - K @ (alpha * y), alpha < C - ROUNDING, alpha > ROUNDING
+    least = np.where(np.where(y > 0, outside, inside), g, -np.inf)
+    return least, np.where(np.where(y > 0, inside, outside), g, np.inf)
+
+
+def _bias(K: Matrix, alpha: Vector, y: Signs, C: float) -> float:
+    least, greatest = _bias_limits(K, alpha, y, C)
+    return float(least.max() + greatest.min()) / 2
+
+
+def _mean_gradient(K: Matrix, alpha: Vector, y: Signs, C: float, among: str) -> float:
+    chosen = {"all": alpha >= 0, "support": alpha > 0, "free": (alpha > 0) & (alpha < C)}[among]
+    return float((y - K @ (alpha * y))[chosen].mean()) if chosen.any() else np.nan
+
+
+def _verify_bias(result: Any, K: Matrix, alpha: Vector, y: Signs, C: float) -> str | None:
+    b = numbers(result)
+    if b is None or b.ndim or not np.isfinite(b):
+        return "one finite number is needed"
+    least, greatest = _bias_limits(K, alpha, y, C)
+    excess = np.maximum(least - b, b - greatest)
+    if excess[i := int(excess.argmax())] <= 1e-6:
+        return None
+    signed_score = y[i] * (K[i] @ (alpha * y) + b)
+    return (
+        f"sample {i} then has the signed score {signed_score:.6g}, "
+        f"which the KKT conditions forbid for α = {alpha[i]:.6g}"
+    )
+
+
+def _pair(rng: np.random.Generator, size: int) -> Inputs:
+    i, j = rng.permutation(size + 1)[:2].tolist()
+    return _feasible(rng, size) | {"i": i, "j": j}
+
+
+def _best_pair(
+    K: Matrix, alpha: Vector, y: Signs, C: float, i: int, j: int, slip: str = ""
+) -> Vector:
+    a, low, high = alpha * y, np.minimum(0, C * y), np.maximum(0, C * y)
+    g = y - K @ a
+    slope, curvature = g[i] - g[j], K[i, i] + K[j, j] - 2 * K[i, j]
+    t = slope / curvature if curvature else np.sign(slope) * C * (slip != "flat")
+    if slip not in ("no limits", "separately"):
+        lowest = 0 if slip == "forwards" else max(low[i] - a[i], a[j] - high[j])
+        t = np.clip(t, lowest, min(high[i] - a[i], a[j] - low[j]))
+    a[i], a[j] = a[i] + t, a[j] - t
+    a = a.clip(low, high) if slip == "separately" else a
+    return a if slip == "signed" else a * y
+
+
+TWO = [[2, 1], [1, 2]]
+EXERCISES = [
+    Exercise(
+        "kernel_scores",
+        reference=lambda K_new, alpha, y, b: K_new @ (alpha * y) + b,
+        examples=[floats(K_new=[[3, 1]], alpha=[2, 2], y=[1, -1], b=1.0)],
+        generate=_new_samples,
+        mistakes={
+            NO_SIGNS: lambda K_new, alpha, y, b: K_new @ alpha + b,
+            "The duals are missing, so every sample votes equally.": (
+                lambda K_new, alpha, y, b: K_new @ y + b
+            ),
+            "Those are the predicted labels. The scores themselves are needed.": (
+                lambda K_new, alpha, y, b: np.sign(K_new @ (alpha * y) + b)
+            ),
+            "The bias is added once for every training sample. It belongs outside the sum.": (
+                lambda K_new, alpha, y, b: K_new @ (alpha * y) + len(y) * b
+            ),
+        },
+    ),
+    Exercise(
+        "rbf_gram",
+        reference=_rbf,
+        examples=[
+            floats(A=[[0]], B=[[2]], gamma=0.5),
+            floats(A=[[0, 0]], B=[[1, 2], [0, 0]], gamma=0.5),
+            floats(A=[[1e8], [1e8 + 2]], B=[[1e8 + 1]], gamma=1.0),
+        ],
+        generate=_two_tables,
+        mistakes={
+            "The distance is not squared.": partial(_rbf, slip="root"),
+            "The differences are added up and then squared. Which comes first in ‖x‖²?": (
+                partial(_rbf, slip="sums first")
+            ),
+            "Far from the origin, ‖a‖² − 2⟨a, b⟩ + ‖b‖² cancels and leaves only rounding errors. "
+            "Would moving all the samples together change the kernel?": (
+                partial(_rbf, slip="cancels")
+            ),
+            "The minus sign is missing: the kernel must fall with the distance.": (
+                lambda A, B, gamma: _rbf(A, B, -gamma)
+            ),
+            "γ multiplies the squared distance; here it divides it.": (
+                lambda A, B, gamma: _rbf(A, B, 1 / gamma)
+            ),
+            "γ is not used.": lambda A, B, gamma: _rbf(A, B, 1),
+        },
+        forbidden=READY_MADE,
+    ),
+    Exercise(
+        "dual_objective",
+        reference=_dual,
+        examples=[
+            *(
+                floats(K=TWO, alpha=alpha, y=[1, -1], C=1.0)
+                for alpha in ([0.5, 0.5], [1, 1], [1, 0], [2, 2], [-1, -1])
+            ),
+            floats(K=np.eye(3).tolist(), alpha=[0.1, 0.2, 0.3], y=[1, 1, -1], C=1.0),
+        ],
+        generate=_perhaps_feasible,
+        mistakes={
+            NO_SIGNS: partial(_dual, slip="no signs"),
+            "The double sum needs its factor ½.": partial(_dual, slip="no half"),
+            "The first sum is over αᵢ. Over αᵢyᵢ it is always 0.": partial(
+                _dual, slip="signed sum"
+            ),
+            "Duals that break a constraint must give −inf.": partial(_dual, slip="no rules"),
+            "The constraint Σ αᵢyᵢ = 0 is not tested.": partial(_dual, slip="sum"),
+            "Duals above C are let through.": partial(_dual, slip="above"),
+            "Negative duals are let through.": partial(_dual, slip="below"),
+            "In floating point 0.1 + 0.2 − 0.3 is not 0. Forgive an error of up to 1e-9.": (
+                partial(_dual, slip="exact")
+            ),
+        },
+    ),
+    Exercise(
+        "quadratic_kernel_map",
+        reference=_quadratic_map,
+        examples=[
+            floats(X=[[2]], gamma=1.0, r=3.0),
+            floats(X=[[1, 2]], gamma=1.0, r=1.0),
+            floats(X=[[1], [2], [3]], gamma=4.0, r=1.0),
+            floats(X=[[1, 2], [3, 1]], gamma=2.0, r=0.0),
+        ],
+        generate=lambda rng, size: {
+            "X": rng.integers(-3, 4, (size + 1, 1 + size % 4)).astype(float),
+            "gamma": float(rng.choice([0.5, 2, 3])),
+            "r": float(rng.choice([1, 2, 5])),
+        },
+        verify=_verify_map,
+    ),
+    Exercise(
+        "kernel_bias",
+        reference=_bias,
+        examples=[
+            floats(K=[[0, 0], [0, 4]], alpha=[0.5, 0.5], y=[-1, 1], C=1.0),
+            floats(K=[[0, 0], [0, 4]], alpha=[0.25, 0.25], y=[-1, 1], C=0.25),
+            floats(
+                K=[[0, 0, 0], [0, 4, 4], [0, 4, 5]], alpha=[0.25, 0.25, 0], y=[-1, 1, 1], C=0.25
+            ),
+        ],
+        generate=_optimal,
+        verify=_verify_bias,
+        mistakes={
+            "That averages over all samples. Which of them lie exactly on their edge?": (
+                partial(_mean_gradient, among="all")
+            ),
+            "That averages over all support vectors, but one with αᵢ = C may be off its edge.": (
+                partial(_mean_gradient, among="support")
+            ),
+            "There may be no dual strictly between 0 and C. What do the other rows of the KKT "
+            "table say about b then?": partial(_mean_gradient, among="free"),
+        },
+        forbidden=READY_MADE,
+    ),
+    Exercise(
+        "best_pair_step",
+        reference=_best_pair,
+        examples=[
+            floats(K=TWO, alpha=[0, 0], y=[1, -1], C=2.0, i=0, j=1),
+            floats(K=TWO, alpha=[0, 0], y=[1, -1], C=0.5, i=0, j=1),
+            floats(K=TWO, alpha=[2, 2], y=[1, -1], C=2.0, i=0, j=1),
+            floats(K=[[1, 1], [1, 1]], alpha=[0, 0], y=[1, -1], C=3.0, i=0, j=1),
+            floats(K=np.eye(3).tolist(), alpha=[0, 0.25, 0.25], y=[1, -1, 1], C=0.5, i=0, j=1),
+        ],
+        generate=_pair,
+        mistakes={
+            "The step ignores the limits 0 and C.": partial(_best_pair, slip="no limits"),
+            "Clipping each dual on its own breaks Σ αᵢyᵢ = 0. Limit the step t instead.": (
+                partial(_best_pair, slip="separately")
+            ),
+            "The pair is given, so its slope may be negative. Then the best t is negative too.": (
+                partial(_best_pair, slip="forwards")
+            ),
+            "Those are the signed duals αᵢyᵢ. Turn them back.": partial(_best_pair, slip="signed"),
+            "With no curvature the gain is a straight line. Where is that highest?": (
+                partial(_best_pair, slip="flat")
+            ),
+        },
+        forbidden=READY_MADE,
+    ),
+]

@@ -5,7 +5,7 @@
 ``release``
     notebook → sheet → release
 ``check``
-    matching → runner → kernel, reported by progress
+    matching → runner → kernel → verdicts, reported by progress
 ``grade``
     archive → submissions → results, which takes each through matching → runner → kernel in a
     sandbox; all directed by grading, and stored in a folder. Then report puts marks and results

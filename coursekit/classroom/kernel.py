@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,7 +26,6 @@ from coursekit.classroom.sandbox import Sandbox
 
 START_SECONDS = 120  # generous: only a broken installation should run into it
 POLL_MILLISECONDS = 100
-PATIENCE = 3  # a cell may take this many times its limit on the clock, if it is kept waiting
 REPLY_LIMIT = 2**24  # bytes; a report is far smaller
 TEMPORARY_PATH_LIMIT = 70  # bytes; the whole path of a Unix socket may have only about 100
 # Student code inherits these variables alone, so that the instructor's tokens stay private.
@@ -45,7 +43,7 @@ class Cancelled(Exception):
 
 @dataclass(frozen=True)
 class Conditions:
-    """How code is run. The limits are seconds of processor time a cell, and megabytes."""
+    """How code is run. The limits are seconds a cell, and megabytes."""
 
     seconds: float
     megabytes: int
@@ -154,7 +152,7 @@ class Kernel:
 
     def _request(self, code: str, seconds: float, *, memory: bool, **extra: Any) -> Outcome:
         request = {"code": code, "silent": False, "allow_stdin": False, "stop_on_error": False}
-        began, (used_before, _) = time.monotonic(), self._usage()
+        spent, (used_before, _) = 0.0, self._usage()
         self.session.send(self.socket, "execute_request", request | extra)
         while True:
             replied = self.socket.poll(POLL_MILLISECONDS)
@@ -170,8 +168,11 @@ class Kernel:
                 return Outcome(stopped=f"used more than {self.conditions.megabytes} MB of memory")
             if replied:
                 return self._outcome()
-            # Processor time, so that a busy machine does not cost a student any points.
-            if max(used - used_before, (time.monotonic() - began) / PATIENCE) > seconds:
+            # Time counts while the code computes or sleeps, but not while it queues for a
+            # processor: a busy machine must not cost a student any points.
+            spent += used - used_before if used > used_before else POLL_MILLISECONDS / 1000
+            used_before = used
+            if spent > seconds:
                 return Outcome(stopped=f"ran past the time limit of {seconds:g} s")
 
     def _outcome(self) -> Outcome:

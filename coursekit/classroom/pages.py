@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 import statistics
 from collections import Counter
 from collections.abc import Iterable
@@ -15,7 +16,7 @@ from coursekit.classroom.folder import GradingFolder, file_name
 from coursekit.classroom.marks import ADJUSTMENT, Marks
 from coursekit.classroom.results import Result
 from coursekit.classroom.scores import Score
-from coursekit.classroom.sheet import Sheet
+from coursekit.classroom.sheet import MARKER, Sheet
 from coursekit.classroom.tables import number
 
 MOST_BARS = 20  # in the histogram of totals
@@ -79,6 +80,7 @@ def write_questions(folder: GradingFolder, sheet: Sheet, scores: list[Score], ma
             "question.html",
             sheet=sheet.name,
             part=part,
+            model=re.sub(f"(?m)^.*{MARKER.pattern}.*$", "", part.cell.source).strip(),
             asked=[question.released.source for question in asked],
             results=filter(None, (folder.result(score.student) for score in scores)),
             marks=marks,

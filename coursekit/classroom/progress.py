@@ -11,8 +11,9 @@ from coursekit.classroom.kernel import Conditions
 from coursekit.classroom.matching import Match
 from coursekit.classroom.notebook import Cell, cells_of, parse
 from coursekit.classroom.release import checksum, notebooks_in, student_version
-from coursekit.classroom.runner import Verdict, run_tests
+from coursekit.classroom.runner import run_tests
 from coursekit.classroom.sheet import Part, Sheet, read_sheet
+from coursekit.classroom.verdicts import Verdict
 
 SIGNS = {"passed": "✓", "not started": "·"}
 

@@ -15,10 +15,11 @@ from coursekit.classroom.errors import UserError
 from coursekit.classroom.kernel import Conditions
 from coursekit.classroom.matching import Match
 from coursekit.classroom.notebook import Cell, cells_of, joined, mapping, parse
-from coursekit.classroom.runner import Verdict, run_tests
+from coursekit.classroom.runner import run_tests
 from coursekit.classroom.sheet import Sheet
 from coursekit.classroom.storage import digest
 from coursekit.classroom.submissions import NOTEBOOK, Submission
+from coursekit.classroom.verdicts import Verdict
 
 TEXT_LIMIT = 20_000  # characters shown of one cell of a written answer
 OUTPUT_LIMIT = 4000  # and of one of its saved outputs

@@ -4,31 +4,15 @@ import ast
 import compileall
 import contextlib
 import re
-import textwrap
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 from coursekit.classroom.kernel import Conditions, Kernel, Outcome
 from coursekit.classroom.matching import Match, Step
-from coursekit.classroom.sheet import HIDDEN, Part
+from coursekit.classroom.sheet import HIDDEN
+from coursekit.classroom.verdicts import Verdict, explain, judge, judge_hidden
 
 MOST_RESTARTS = 20  # bounds the time that one submission can take; no sheet has that many slips
 CHECK_IMPORT = "from coursekit.checks import check"
-
-Status = Literal["passed", "not started", "failed", "stopped", "not run"]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """The result of one test. ``message`` and ``printed`` are safe to show to the student."""
-
-    status: Status
-    message: str = ""
-    printed: str = ""
-    mistake: str = ""  # a name under which to count it across the class
-    doubt: str = ""  # why the instructor should look at it
-    value: str = ""  # the number that the cell ended on, if it did
 
 
 class Run:
@@ -88,15 +72,15 @@ def run_tests(
                 run.execute(CHECK_IMPORT)
             visible, hidden = split_test(step.cell.source)
             outcome = run.execute(visible)
-            verdict = _judge(outcome)
+            verdict = judge(outcome)
             if outcome.succeeded and hidden:
                 outcome = run.execute(hidden)
-                verdict = _judge(outcome) if trusted else _judge_hidden(outcome)
+                verdict = judge(outcome) if trusted else judge_hidden(outcome)
             if run.restarts > MOST_RESTARTS:
                 reason = f"not run, after {MOST_RESTARTS} crashes and time-outs"
                 verdict = Verdict("not run", f"It was {reason}.", doubt=reason)
             elif verdict.status != "passed":
-                verdict = _explain(verdict, step.part, match, troubles)
+                verdict = explain(verdict, step.part, match, troubles)
             verdicts[step.part.id] = verdict
         if trusted and conditions.sandbox and run.kernel:
             # Some installers leave compiling to the first import, which a sandbox cannot store.
@@ -138,70 +122,3 @@ def _check_is_shadowed(steps: list[Step]) -> bool:
     theirs = [step.cell for step in steps if step.role in ("own", "answer")]
     imported = re.search(r"^from coursekit\.checks import .*\bcheck\b", given, re.MULTILINE)
     return bool(imported) and any("check" in cell.names for cell in theirs)
-
-
-def _error_text(outcome: Outcome) -> str:
-    if outcome.error == "StdinNotImplementedError":
-        return "It calls input(), but nobody is there to type. Use the function's arguments."
-    text = f"{outcome.error}: {outcome.message}".removesuffix(": ")
-    return f"{text}\nin the line: {outcome.line}" if outcome.line else text
-
-
-def _judge(outcome: Outcome) -> Verdict:
-    if outcome.succeeded:
-        return Verdict("passed", value=outcome.value)
-    if outcome.stopped:
-        return Verdict("stopped", f"It {outcome.stopped}.", mistake=outcome.stopped)
-    if outcome.error == "NotImplementedError":
-        return Verdict("not started")
-    if not outcome.from_check:
-        return Verdict("failed", _error_text(outcome), outcome.printed, mistake=outcome.error)
-    # Its first line only repeats the exercise and the status, which we show ourselves.
-    message = textwrap.dedent(outcome.message.partition("\n")[2])
-    if outcome.error == "NotStarted":
-        return Verdict("not started", message)
-    mistake = message.rpartition("\n")[2] if outcome.error == "KnownMistake" else ""
-    return Verdict("failed", message, mistake=mistake)
-
-
-def _judge_hidden(outcome: Outcome) -> Verdict:
-    """Only ``check`` is known to keep a hidden test's inputs out of what it says."""
-    if outcome.error == "NotImplementedError":  # as it is when every test of the cell is hidden
-        return Verdict("not started")
-    if outcome.from_check or not outcome.error:
-        return _judge(outcome)
-    return Verdict("failed", "It fails a hidden test.", mistake="fails a hidden test")
-
-
-def _explain(
-    verdict: Verdict, test: Part, match: Match, troubles: list[tuple[Step, Outcome]]
-) -> Verdict:
-    """Add to a failed test its likely cause in an earlier cell, and any doubt about the mark."""
-    answers = match.answers_behind(test)
-    for step, outcome in troubles:
-        if step.role == "answer" and step.part in answers:
-            cause = _judge(outcome)
-            if outcome.stopped:
-                verdict = replace(cause, message=f"Your answer's cell {outcome.stopped}.")
-            elif cause.status == "not started":
-                verdict = cause if verdict.mistake == "NameError" else verdict
-            else:
-                first = f"Your answer's cell raised an error.\n{cause.message}"
-                rest = "" if verdict.mistake == "NameError" else f"\n\n{verdict.message}"
-                verdict = replace(cause, message=(first + rest).strip(), printed="")
-            break
-    else:
-        if troubles and "NameError" in verdict.message:
-            outcome = troubles[0][1]
-            cause_text = outcome.stopped or f"raised an error.\n{_error_text(outcome)}"
-            verdict = replace(verdict, message=f"{verdict.message}\n\nAn earlier cell {cause_text}")
-    for answer in answers:
-        names = ", ".join(sorted(match.names(answer)))
-        if names and not match.answers[answer]:
-            message = f"No code cell was found that defines {names}. Keep the names as given."
-            return Verdict("failed", message, mistake="no answer found", doubt="no answer found")
-        if answer in match.rivals:
-            note = f"\n\nThe notebook defines {names} more than once. Keep only one version."
-            message = (verdict.message + note).strip()
-            return replace(verdict, message=message, doubt="there are different versions of it")
-    return verdict

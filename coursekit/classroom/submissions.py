@@ -7,7 +7,7 @@ from coursekit.classroom.archive import Entry, Parts
 
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
 ANONYMOUS = re.compile(r"(?:LATE_)?(?P<name>anon)_(?:LATE_)?(?P<id>[A-Za-z0-9]+)_\d+_(?P<file>.+)")
-CANVAS = re.compile(r"(?P<name>.+?)_(?:(?:LATE|late)_)?(?P<id>\d+)_\d{3,}_(?P<file>.+)")
+CANVAS = re.compile(r"(?P<name>.+?)_(?:(?:LATE|late)_)?(?P<id>\d+)_[1-9]\d*_(?P<file>.+)")
 # Browsers and mail programs add an ending of their own.
 NOTEBOOK = re.compile(r"\.ipynb(?:\.json|\.txt)?$", re.IGNORECASE)
 COPY = re.compile(r" \(\d+\)$")  # what a browser adds to the name of a second download
@@ -37,9 +37,9 @@ class Submission:
 def find_submissions(entries: list[Entry], sheet_name: str, archive_name: str) -> list[Submission]:
     """Share the files out among students. Every file that is not litter goes to somebody."""
     found: dict[str, Submission] = {}
-    labels = {entry: label for entry in entries if (label := _from_platform(entry))}
-    enclosing = {entry.parts[:n] for entry in labels for n in range(len(entry.parts))}
     depth = _wrapper_depth(entries, sheet_name, archive_name)
+    labels = {entry: label for entry in entries if (label := _from_platform(entry, depth))}
+    enclosing = {entry.parts[:n] for entry in labels for n in range(len(entry.parts))}
     for entry in entries:
         if label := labels.get(entry):
             student, parts = label
@@ -57,13 +57,14 @@ def find_submissions(entries: list[Entry], sheet_name: str, archive_name: str) -
     return sorted(found.values(), key=lambda student: (student.name.casefold(), student.key))
 
 
-def _from_platform(entry: Entry) -> tuple[Submission, Parts] | None:
+def _from_platform(entry: Entry, depth: int) -> tuple[Submission, Parts] | None:
     for index, part in enumerate(entry.parts):
         below = entry.parts[index + 1 :]
         if found := MOODLE.fullmatch(part):
             own = (found["file"], *below) if found["file"] else below
             return Submission(found["name"].strip(), "moodle", found["id"]), own
-    if entry.source is not None:  # Canvas makes no folders, and a folder's name may hold a date
+    # Canvas makes no folders. A name of its form in a student's folder merely holds some numbers.
+    if entry.source is not None and len(entry.parts) <= depth + 1:
         if found := ANONYMOUS.fullmatch(entry.parts[-1]):
             return Submission(f"anon_{found['id']}", "canvas", found["id"]), (found["file"],)
         if found := CANVAS.fullmatch(entry.parts[-1]):
@@ -89,6 +90,7 @@ def _wrapper_depth(entries: list[Entry], sheet_name: str, archive_name: str) -> 
         name, inside = paths[0][depth], {parts[depth + 1] for parts in paths}
         depth += 1
         ones_own = any(c in COURSE_FOLDERS or NOTEBOOK.sub("", c) == sheet_name for c in inside)
-        if name == archive_name or WRAPPERS.search(name) or (len(inside) > 1 and not ones_own):
+        named_so = name == archive_name or WRAPPERS.search(name)
+        if named_so or (len(inside) > 1 and not ones_own):
             wrappers = depth
     return wrappers

@@ -4,6 +4,8 @@ from classroom import mock
 from classroom.mock import DOUBLE, Course, attempt, cell, refused, run, save
 
 WRONG = "def double(x):\n    return 0"
+USES = "def double(x):\n    return twice(x)"
+ELSEWHERE = "import only_at_home\ndef twice(x):\n    return 2 * x"
 
 
 def test_a_solution_that_fails_stops_everything_and_names_the_test(tmp_path):
@@ -33,11 +35,13 @@ def test_marks_in_doubt_are_flagged_until_they_are_overridden(tmp_path):
     files = {
         "gone.ipynb": mock.without(mock.without(attempt(), "double_answer"), "why"),
         "versions.ipynb": mock.duplicated(attempt(WRONG), "double_answer", DOUBLE),
+        "colab.ipynb": mock.inserted(attempt(USES), "double_answer", cell(ELSEWHERE)),
         "partly/good.ipynb": attempt(),
         "partly/final.ipynb": '{"cells": [',
     }
     course = Course(tmp_path, files)
     assert {name: (row["total"], row["needs_review"]) for name, row in course.grade().items()} == {
+        "colab": ("3", "double: it needs something that is not here (ModuleNotFoundError)"),
         "gone": ("3", "double: no answer found; why: no answer found"),
         "partly": ("5", "partly/final.ipynb is not a notebook, or is damaged"),
         "versions": ("3", "double: there are different versions of it"),

@@ -15,6 +15,7 @@ LITTER = ["__MACOSX/._ada.ipynb", ".DS_Store", "Thumbs.db", ".ipynb_checkpoints/
 LAYOUTS = {
     "files": (["ada.ipynb", "ada.pdf", "b. o'n.IPYNB", "cy.ipynb.json"], ["ada", "b. o'n", "cy"]),
     "folders": (["ada/x.ipynb", "bo/deep/er/y.ipynb", "bo/data.csv"], ["ada", "bo"]),
+    "numbers in names": (["ada/hw_1_2026_a.ipynb", "bo/hw_1_2026_a.ipynb"], ["ada", "bo"]),
     "both": (["ada.ipynb", "bo/sheet.ipynb"], ["ada", "bo"]),
     "wrapped": (["week 1/all/ada.ipynb", "week 1/all/bo/x.ipynb"], ["ada", "bo"]),
     "wrapped class of one": (["submissions/ada.ipynb"], ["ada"]),

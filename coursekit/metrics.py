@@ -93,13 +93,20 @@ def _paired(y_true: Any, y_pred: Any) -> tuple[Labels, Labels]:
             f"y_true has labels like {truth.tolist()[0]!r} but y_pred has labels like "
             f"{predicted.tolist()[0]!r}, so none could match. Code both in the same way."
         )
+    if predicted.dtype.kind == "f" and truth.dtype.kind in "biu" and np.any(predicted % 1):
+        row = int(np.argmax(predicted % 1 != 0))
+        raise ValueError(
+            f"y_pred has {predicted[row]:g} in row {row}, but the labels in y_true are whole "
+            "numbers. Give the labels from predict, not scores or probabilities."
+        )
     return truth, predicted
 
 
 def _text_or_not(labels: Labels) -> str:
     if labels.dtype != object:
         return "text" if labels.dtype.kind in "US" else "not text"
-    return "text" if all(isinstance(label, str) for label in labels) else "mixed"
+    kinds = {"text" if isinstance(label, str) else "not text" for label in labels}
+    return kinds.pop() if len(kinds) == 1 else "mixed"
 
 
 def _confusion(y_true: Any, y_pred: Any) -> tuple[list[Any], Indices]:

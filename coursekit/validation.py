@@ -4,7 +4,7 @@ Every message says what was given, what is needed and what to try. Rows and colu
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -22,6 +22,11 @@ def as_samples(X: Any, name: str = "X", *, allow_nan: bool = False) -> Samples:
     A dense result is read-only, since it may share memory with the caller's array.
     """
     table = X if sparse.issparse(X) else _as_array(X, name)
+    if table.shape == ():
+        raise ValueError(
+            f"{name} is a {type(X).__name__}, but a table of shape (samples, features) is needed: "
+            "an array, a DataFrame or a list of rows. A data set keeps its table in data.X."
+        )
     _check_shape(table.shape, name)
     if table.dtype.kind in "cMm":
         kind = "complex numbers" if table.dtype.kind == "c" else "dates or times"
@@ -69,6 +74,8 @@ def is_missing(value: Any) -> bool:
 
 
 def _as_array(values: Any, name: str) -> np.ndarray:
+    if np.ma.is_masked(values):  # asarray would bring hidden values back; tolist gives None
+        return np.array(values.tolist(), dtype=object)
     try:
         return np.asarray(values)
     except ValueError:
@@ -107,6 +114,8 @@ def _as_floats(table: np.ndarray, name: str, names: list[str] | None) -> Matrix:
     for (row, column), value in np.ndenumerate(table.astype(object)):
         try:
             numbers[row, column] = np.nan if is_missing(value) else float(value)
+        except OverflowError:  # an integer beyond the largest float
+            numbers[row, column] = np.inf
         except (TypeError, ValueError):
             raise ValueError(
                 f"{name} has {value!r} in {_place(row, column, names)}, but a number is needed. "
@@ -139,6 +148,8 @@ def _check_finite(X: Samples, name: str, names: list[str] | None, allow_nan: boo
 
 def as_labels(y: Any, n_samples: int | None = None, name: str = "y") -> Labels:
     """y as an array of shape (n,), with none missing and each of the type that it was given in."""
+    if n_samples == 0:
+        _check_shape((0,), "X")
     if y is None:
         raise ValueError(f"{name} is None, but one label for each sample is needed.")
     # NumPy would turn [1, "a"] into two strings, and a list of tuples into a table.
@@ -160,6 +171,12 @@ def as_labels(y: Any, n_samples: int | None = None, name: str = "y") -> Labels:
         )
     if len(labels) == 0:
         raise ValueError(f"{name} is empty. At least one label is needed.")
+    for row, label in enumerate(labels if labels.dtype == object else ()):
+        if not isinstance(label, Hashable):
+            raise ValueError(
+                f"{name} has a {type(label).__name__} in row {row}, but each sample needs a "
+                "single label, such as a name or a number."
+            )
     if labels.dtype.kind in "fO":
         bad = ~np.isfinite(labels) if labels.dtype.kind == "f" else list(map(is_missing, labels))
         if np.any(bad):
@@ -197,7 +214,7 @@ def encode_classes(y: Any, n_samples: int) -> tuple[Labels, Indices]:
             f"y holds only one class, {classes.tolist()[0]!r}. "
             "A classifier needs samples of at least two: check how the rows were selected."
         )
-    if classes.dtype.kind == "f" and len(classes) > max(2, n_samples / 2) and np.any(classes % 1):
+    if len(classes) > max(2, n_samples / 2) and any(_is_number(k) and k % 1 for k in classes):
         raise ValueError(
             f"y has {len(classes)} different decimal values in {n_samples} rows, so it looks like "
             "a continuous measurement. A classifier needs classes: cut the values into bands."
@@ -270,7 +287,8 @@ def check_integer(value: Any, name: str, minimum: int = 1) -> int:
 
 def check_choice(value: Any, name: str, choices: Collection[Any]) -> None:
     """Refuse an option that is not among `choices`."""
-    if np.ndim(value) != 0 or value not in list(choices):
+    comparable = isinstance(value, Hashable) and (value is None or not is_missing(value))
+    if not comparable or value not in list(choices):
         known = ", ".join(map(repr, choices))
         raise ValueError(f"{name}={value!r} is not known. Choose one of {known}.")
 

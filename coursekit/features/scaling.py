@@ -8,9 +8,9 @@ from scipy import sparse
 from coursekit.arrays import Matrix, Samples
 from coursekit.base import Transformer
 from coursekit.validation import (
-    as_matrix,
     as_new_samples,
     as_samples,
+    check_dense_size,
     check_flag,
     check_positive,
     remember_columns,
@@ -34,7 +34,11 @@ class Standardize(Transformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Measure each column's mean and deviation."""
-        samples = as_matrix(X) if check_flag(self.with_mean, "with_mean") else as_samples(X)
+        samples = as_samples(X)
+        if check_flag(self.with_mean, "with_mean") and sparse.issparse(samples):
+            advice = "Standardize(with_mean=False) keeps it sparse."
+            check_dense_size(samples.shape, "X less its means", advice)
+            samples = samples.toarray()
         # Work in units of each column's largest entry, so that no square overflows.
         largest = abs(samples).max(axis=0)
         largest = largest.toarray().ravel() if sparse.issparse(largest) else largest
@@ -48,7 +52,9 @@ class Standardize(Transformer):
     def transform(self, X: Any) -> Samples:
         """Apply the means and deviations from `fit`. Shape (n, d)."""
         samples = as_new_samples(self, X, dense=self.with_mean)
-        scaled = (samples - self.mean_ if self.with_mean else samples) / self.scale_
+        if self.with_mean:  # in halves, so that no difference overflows
+            return (samples / 2 - self.mean_ / 2) / (self.scale_ / 2)
+        scaled = samples / self.scale_
         return scaled.tocsr() if sparse.issparse(scaled) else scaled
 
 

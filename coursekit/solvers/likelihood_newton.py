@@ -15,6 +15,7 @@ from coursekit.solvers.likelihood import RIDGE, Likelihood, Point, with_ridge
 
 SMALL = 60  # up to so many parameters, the exact Hessian costs less than iterating
 LARGE = 1500  # above so many, a matrix takes too long to build and to factorise
+AFFORDABLE = 1e9  # multiplications for one exact Hessian: about a tenth of a second
 ROWS_PER_COLUMN = 50  # so many samples estimate a Hessian to within about a quarter
 PATIENCE = 12  # shortcuts that have not finished the job in so many steps are misleading us
 ROUGH, FINE = 0.1, 1e-3  # tolerances of conjugate gradients, before and after that
@@ -36,9 +37,9 @@ def fast_newton_steps(problem: Likelihood) -> Iterator[Point]:
 
 def newton_step(point: Point) -> np.ndarray:
     """−H⁻¹ ∇E: by factorising H if that is affordable, and by conjugate gradients if not."""
-    if point.theta.size > (SMALL if sparse.issparse(point.problem.X) else LARGE):
-        return _iterate(point, FINE)
-    return _solve(point, point.hessian())
+    X, size = point.problem.X, point.theta.size
+    affordable = not sparse.issparse(X) and X.shape[0] * size**2 <= AFFORDABLE and size <= LARGE
+    return _solve(point, point.hessian()) if size <= SMALL or affordable else _iterate(point, FINE)
 
 
 def rough_newton_step(point: Point, count: int) -> np.ndarray:

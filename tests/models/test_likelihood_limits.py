@@ -72,6 +72,15 @@ def test_whether_an_optimum_exists_agrees_with_a_linear_program(Model):
     assert 10 < sum(verdicts) < 50
 
 
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_a_column_that_only_one_class_uses_leaves_no_optimum(Model, form):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(1000, 70)) * (rng.random((1000, 70)) < 0.3), np.arange(1000) % 2
+    assert not complaints(Model(C=np.inf), form(X), y)
+    X[y == 0, 0], X[y == 1, 0] = 0, np.arange(500) < 3
+    assert "no optimum exists" in complaints(Model(C=np.inf), form(X), y)
+
+
 def test_a_far_outlier_is_not_mistaken_for_separation(Model):
     X, y = np.vstack([BLOBS.X, [1e4, 1e4]]), np.append(BLOBS.y, 1)
     assert not complaints(Model(C=np.inf), X, y)

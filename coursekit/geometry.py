@@ -43,8 +43,9 @@ def is_separable(X: Any, y: Any, *, fit_intercept: bool = True) -> bool:
     """Whether some hyperplane has each of the two classes strictly on its own side.
 
     With ``fit_intercept=False`` it must pass through the origin. True rests on such a hyperplane
-    and False on a proof. Where floating point can give neither, because any margin is below
-    10⁻¹⁰ of the columns' ranges, it raises `NotSeparableError` rather than guess.
+    and False on a proof. If it finds neither, it raises `NotSeparableError` rather than guess.
+    That happens where any margin is below about 10⁻¹⁰ of the columns' ranges, and on very close
+    calls with thousands of columns.
 
     >>> corners = [[0, 0], [0, 1], [1, 0], [1, 1]]
     >>> is_separable(corners, [0, 0, 0, 1]), is_separable(corners, [0, 1, 1, 0])

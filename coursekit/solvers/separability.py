@@ -26,7 +26,7 @@ TOUCHING = 1e-14  # two hull points this close differ by rounding alone
 NEGLIGIBLE = 1e-15  # a weight that changes no digit of a hull point
 CANCELLED = 1e-3  # see _is_proof
 PRICES = (1.0, 1e26, 300.0)  # first, last and growth; a margin ρ shows at a price near 1 / ρ²
-MAX_STEPS = 500  # about twenty are usual
+MAX_STEPS = 300  # about twenty are usual; hundreds, only with many columns and a close call
 
 
 def below_precision() -> NotSeparableError:
@@ -47,14 +47,21 @@ def find_separator(X: Samples, y: Signs, *, bias: bool) -> tuple[Vector, float]:
     scaled, origin, unit = _into_unit_box(X, bias)
     space = space_of(scaled, bias=bias)
     schedule = Schedule(np.full(len(y), 1 / space.radius2), *PRICES, multipliers=False)
-    for now in islice(newton_steps(space, y, np.inf, schedule), MAX_STEPS):
+    steps = newton_steps(space, y, np.inf, schedule)
+    for now in islice(steps, MAX_STEPS):
         if 1 - (y * now.residual).max() > THINNEST * np.sqrt(now.norm2) + TOUCHING:
             w, b = space.hyperplane(now.w, now.b)
             return w / unit, float(b - (w / unit) @ origin)
         weights = _hull_weights(now.a, y, bias)
         if _is_proof(X, space, y, weights):
             raise _overlap(X, y, weights, bias)
-    raise below_precision()
+    if next(steps, None) is None:  # rounding ended the search, and not our patience
+        raise below_precision()
+    raise NotSeparableError(
+        f"Cannot tell whether a hyperplane separates the classes: {MAX_STEPS} steps found neither "
+        "one nor a proof that there is none. The data are close to the limit of being separable, "
+        "so any margin would be very thin. Allow some errors with SoftMarginSVM."
+    )
 
 
 def _contradiction(X: Samples, y: Signs, bias: bool) -> Vector | None:

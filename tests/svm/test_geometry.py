@@ -48,6 +48,13 @@ def test_an_undecidable_case_is_not_guessed():
         is_separable([[0], [1], [1 + 1e-13], [2]], [0, 0, 1, 1])
 
 
+def test_running_out_of_steps_is_not_blamed_on_precision(monkeypatch):
+    monkeypatch.setattr("coursekit.solvers.separability.MAX_STEPS", 2)
+    with pytest.raises(NotSeparableError, match="2 steps found neither") as caught:
+        is_separable([[0], [1], [1.001], [9]], [0, 0, 1, 1])
+    assert caught.value.weights is None
+
+
 @given(scale=st.floats(1e-200, 1e200), seed=st.integers(0, 99))
 def test_margin_is_the_distance_to_the_nearest_foot_at_any_scale(scale, seed):
     rng = np.random.default_rng(seed)

@@ -33,6 +33,7 @@ class Match:
         self.cells = [cell for cell in cells if cell.text or cell.grade_id]
         self.place = {part: number for number, part in enumerate(sheet.parts)}
         self.origin = {cell: part for cell in self.cells if (part := self._recognise(cell))}
+        self._recognise_edits()
         self.answers: dict[Part, list[Cell]] = {}
         self.rivals: set[Part] = set()  # answers of which there is a version that goes untested
         for part in sheet.parts:
@@ -121,11 +122,19 @@ class Match:
             [part for part in parts if cell.grade_id and part.id == cell.grade_id],
             [part for part in parts if cell.id and part.cell.id == cell.id and not cell.grade_id],
             [part for part in parts if cell.text in (part.released.text, part.cell.text)],
-            [part for part in parts if not part.is_answer and _is_edit_of(cell, part.released)],
         ):
             if len(same) == 1:
                 return same[0]
         return None
+
+    def _recognise_edits(self) -> None:
+        """Given code or a test that seems to be missing may have been edited instead."""
+        present = set(self.origin.values())
+        for part in self.sheet.parts:
+            if part not in present and not part.is_answer:
+                edits = (cell for cell in self.cells if _is_edit_of(cell, part.released))
+                if cell := next((cell for cell in edits if cell not in self.origin), None):
+                    self.origin[cell] = part
 
     def _is_unchanged(self, cell: Cell) -> bool:
         """Whether it is a cell of the sheet's own, as it was handed out."""

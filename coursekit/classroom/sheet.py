@@ -138,7 +138,9 @@ def _check_metadata(cell: Cell) -> None:
         if not 0 <= points < math.inf:
             raise UserError("it is graded, so its points must be a number, 0 or more")
     if cell.kind == "code" and AUTOTEST.search(cell.source):
-        raise UserError("AUTOTEST lines must first be expanded by `nbgrader instantiate_tests`")
+        raise UserError(
+            "expand its AUTOTEST lines first: nbgrader generate_assignment --source_with_tests"
+        )
 
 
 def _student_source(cell: Cell, stub: str) -> str:

@@ -50,6 +50,10 @@ CASES = {
     ),
     "helper in the test": (mock.filled(attempt(USES), double=HELPER["source"]), 5),
     "given code changed": (attempt(setup="import os\nimport sys\nTEN = 11"), 5),
+    "imports repeated in a helper": (
+        inserted(attempt(USES), "double", cell("import os\nimport sys\nTEN\n" + HELPER["source"])),
+        5,
+    ),
     "given code deleted": (without(attempt(), "setup"), 5),
     "answer in a new cell": (inserted(attempt(STUB), "double", cell(DOUBLE)), 5),
     "answer above its stub": (inserted(attempt(STUB), "double_answer", cell(DOUBLE)), 5),

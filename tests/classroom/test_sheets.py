@@ -15,6 +15,8 @@ from nbgrader.api import Gradebook
 
 from coursekit.classroom import workspace
 from coursekit.classroom.kernel import Conditions, Kernel
+from coursekit.classroom.matching import Match
+from coursekit.classroom.notebook import cells_of
 from coursekit.classroom.sheet import read_sheet
 
 SOLUTIONS = sorted((Path(__file__).parents[2] / "solutions").glob("*.ipynb"))
@@ -82,6 +84,17 @@ def test_the_blank_runs_to_its_end_without_a_traceback(path, tmp_path):
                 assert outcome.succeeded, outcome
                 assert "Traceback" not in outcome.printed
                 assert "✓" not in outcome.printed
+
+
+@every_sheet
+def test_among_all_the_notebooks_of_the_course_only_the_sheet_itself_is_taken_for_it(path):
+    sheet = read_sheet(path)
+    course = {f"sheet {other.stem}": mock.blank(read_sheet(other).notebook) for other in SOLUTIONS}
+    for lesson in (path.parents[1] / "notebooks").glob("*.ipynb"):
+        course[f"lesson {lesson.stem}"] = json.loads(lesson.read_bytes())
+    for damage in (lambda work: work, mock.stripped):
+        matches = {name: Match(sheet, cells_of(damage(work))) for name, work in course.items()}
+        assert [name for name in course if matches[name].is_this_sheet()] == [f"sheet {path.stem}"]
 
 
 def wrong_sign(sheet):

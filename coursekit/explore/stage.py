@@ -33,6 +33,8 @@ class Stage:
             self.figure.set_layout_engine("none")
         scene = [a for ax in self.figure.axes for a in [*_contents(ax), ax.title]]
         self._draw_background(scene)
+        for ax in self.figure.axes:
+            ax.title.set_y(1.0)  # Matplotlib misplaces a title that was hidden while it drew
         for artist in scene:
             self.figure.draw_artist(artist)
         return caption
@@ -68,7 +70,6 @@ def _clear(ax: Axes) -> None:
         artist.remove()
     ax.containers.clear()
     ax.title.set_text("")
-    ax.title.set_y(1.0)
     ax.set_prop_cycle(color=COLORS)
     ax.relim()
     ax.set_autoscale_on(True)

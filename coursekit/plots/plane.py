@@ -14,8 +14,6 @@ from coursekit.arrays import Matrix
 from coursekit.plots.canvas import COLORS, MARKERS
 from coursekit.validation import as_labels, as_matrix, as_vector, unique_labels
 
-__all__ = ["arrow", "highlight", "line", "regions", "samples"]
-
 Limits = tuple[float, float, float, float]
 TINT = 0.16  # a region's share of its class's colour; the rest is white
 
@@ -54,16 +52,30 @@ def samples(
     if X.shape[1] != 2:
         raise ValueError(f"X has {X.shape[1]} columns, but a picture needs two. Try X[:, :2].")
     classes = unique_labels(y)[0].tolist() if classes is None else list(classes)
-    style = {"s": 34 if len(X) <= 250 else 14, "edgecolors": "white", "linewidths": 0.4} | style
+    area = style.pop("s", 34 if len(X) <= 250 else 15)
+    style = {"edgecolors": "white", "linewidths": 0.4} | style
     for k, label in enumerate(classes):
         name = f"$y = {label:+g}$" if classes == [-1, 1] else str(label)
         look = {"color": COLORS[k % len(COLORS)], "marker": MARKERS[k % len(MARKERS)], "zorder": 3}
-        ax.scatter(*X[y == label].T, label=name, **(look | style))
+        size = area * (1.4 if look["marker"] in ("^", "v", "<", "*") else 1)  # these look smaller
+        ax.scatter(*X[y == label].T, s=size, label=name, **(look | style))
     left, right, bottom, top = limits or limits_around(X, equal=equal)
     ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=names[0], ylabel=names[1])
     ax.set_aspect("equal" if equal else "auto")
     if legend:
-        ax.legend(loc="best" if legend is True else legend, fontsize=9, handletextpad=0.3)
+        spots = (X - [left, bottom]) / [right - left, top - bottom]
+        corner = _emptiest_corner(spots, len(classes)) if legend is True else legend
+        ax.legend(loc=corner, fontsize=9, handletextpad=0.3)  # type: ignore[call-overload]
+
+
+def _emptiest_corner(spots: Matrix, entries: int) -> str:
+    """Where a legend hides the fewest spots, which are given as fractions of the axes."""
+    across, up = spots.T
+    width, height = 0.36, 0.07 + 0.08 * entries
+    sides = {"left": across < width, "right": across > 1 - width}
+    levels = {"upper": up > 1 - height, "lower": up < height}
+    hidden = {f"{a} {b}": np.sum(levels[a] & sides[b]) for a in levels for b in sides}
+    return min(hidden, key=hidden.__getitem__)
 
 
 def highlight(ax: Axes, points: Any, **style: Any) -> None:

@@ -1,0 +1,122 @@
+"""Model how each class produces its samples, and let Bayes' rule classify."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from coursekit.arrays import Matrix, Vector
+from coursekit.base import Classifier
+from coursekit.features.scaling import Standardize
+from coursekit.validation import (
+    as_matrix,
+    as_new_samples,
+    as_vector,
+    check_dense_size,
+    encode_classes,
+    remember_columns,
+)
+
+# Σ has no inverse if some direction does not vary within the classes. Such a direction gets this
+# variance, in standardised units: it decides alone if the means differ along it, and else is idle.
+MIN_VARIANCE = 1e-12
+
+
+class GaussianClassifier(Classifier):
+    """Gaussian classes with means μₖ and one shared covariance Σ, by maximum likelihood.
+
+    Class k has the linear score ⟨wₖ, x⟩ + bₖ, with wₖ = Σ⁻¹μₖ and bₖ = log πₖ − ½⟨wₖ, μₖ⟩, and
+    p(k | x) is proportional to its exponential. The `priors` πₖ are the classes' shares of the
+    training set, unless given. `predict` takes the most probable class; with a `loss_matrix` L,
+    indexed [true, predicted] in the order of ``classes_``, it takes the least expected loss.
+
+    Learned: ``priors_``, ``means_``, ``covariance_``, and ``coef_`` and ``intercept_``. For two
+    classes these are w and b of the log-odds; for more they have one row a class.
+
+    >>> X, y = [[0], [2], [4], [6]], ["well", "well", "ill", "ill"]
+    >>> GaussianClassifier().fit(X, y).predict([[2.8]]).tolist()
+    ['well']
+    >>> GaussianClassifier(loss_matrix=[[0, 10], [1, 0]]).fit(X, y).predict([[2.8]]).tolist()
+    ['ill']
+    """
+
+    def __init__(self, *, loss_matrix: Any = None, priors: Any = None) -> None:
+        self.loss_matrix = loss_matrix
+        self.priors = priors
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Estimate the priors, the means and the covariance from X, shape (n, d), and y."""
+        samples = as_matrix(X)
+        n, d = samples.shape
+        classes, codes = encode_classes(y, n)
+        K = len(classes)
+        check_dense_size((d, d), "The covariance", "Use fewer features, or LogisticRegression.")
+        losses = None if self.loss_matrix is None else _checked_losses(self.loss_matrix, K)
+        priors = np.bincount(codes) / n if self.priors is None else _checked_priors(self.priors, K)
+
+        # The classifier is the same in any units, but the arithmetic is safest in standard ones.
+        scaler = Standardize().fit(samples)
+        Z = scaler.transform(samples)
+        means = np.array([Z[codes == k].mean(axis=0) for k in range(K)])
+        deviations = (Z - means[codes]) / np.sqrt(n)
+        W = _times_inverse_covariance(means, deviations)
+        b = np.log(priors) - 0.5 * np.sum(W * means, axis=1)
+
+        self._scaler, self._W, self._b, self._losses = scaler, W, b, losses
+        self.classes_, self.priors_ = classes, priors
+        self.means_ = scaler.mean_ + scaler.scale_ * means
+        with np.errstate(over="ignore"):  # the predictions do not rest on it
+            self.covariance_ = scaler.scale_[:, None] * (deviations.T @ deviations) * scaler.scale_
+        W = W / scaler.scale_
+        b = b - W @ scaler.mean_
+        self.coef_, self.intercept_ = (W[1] - W[0], float(b[1] - b[0])) if K == 2 else (W, b)
+        remember_columns(self, X)
+        return self
+
+    def _class_scores(self, X: Any) -> Matrix:
+        samples = as_new_samples(self, X, dense=True)
+        return self._scaler.transform(samples) @ self._W.T + self._b
+
+    def predict_proba(self, X: Any) -> Matrix:
+        """The posterior p(k | x) of each class, whatever the loss matrix. Shape (n, K)."""
+        scores = self._class_scores(X)
+        joint = np.exp(scores - scores.max(axis=1, keepdims=True))  # the shift cancels below
+        return joint / joint.sum(axis=1, keepdims=True)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Each class's linear score, or minus its expected loss under a loss matrix.
+
+        For two classes it is the second's lead over the first, of shape (n,).
+        """
+        scores = self._class_scores(X)
+        if self._losses is not None:
+            scores = -self.predict_proba(X) @ self._losses
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+
+def _times_inverse_covariance(means: Matrix, deviations: Matrix) -> Matrix:
+    """means · Σ⁻¹ for Σ = deviationsᵀ · deviations, along Σ's own axes."""
+    _, spreads, axes = np.linalg.svd(deviations, full_matrices=False)
+    along = means @ axes.T
+    W = (along / np.maximum(spreads**2, MIN_VARIANCE)) @ axes
+    if len(axes) < means.shape[1]:  # with fewer samples than features, the other axes never vary
+        W += (means - along @ axes) / MIN_VARIANCE
+    return W
+
+
+def _checked_losses(loss_matrix: Any, K: int) -> Matrix:
+    losses = as_matrix(loss_matrix, "loss_matrix")
+    if losses.shape != (K, K):
+        raise ValueError(
+            f"loss_matrix has shape {losses.shape}, but y has {K} classes, so {(K, K)} is needed: "
+            "a row for each true class and a column for each predicted one."
+        )
+    return losses.copy()
+
+
+def _checked_priors(priors: Any, K: int) -> Vector:
+    shares = as_vector(priors, "priors", K)
+    if shares.min() <= 0 or not np.isclose(shares.sum(), 1):
+        raise ValueError(
+            f"priors={priors!r} was given, but positive numbers that add up to 1 are needed."
+        )
+    return shares.copy()

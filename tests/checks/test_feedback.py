@@ -1,0 +1,180 @@
+"""What `check` says and does, on an exercise of the kind that an instructor would write."""
+
+import sys
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from coursekit import metrics
+from coursekit.checks import Exercise, check, ready
+from coursekit.checks.exercise import floats, inputs_for
+from coursekit.checks.values import same
+
+SUMS = Exercise(
+    "column_sums",
+    reference=lambda X, b: X.sum(axis=0) + b,
+    examples=[floats(X=[[1, 2], [3, 4], [5, 6]], b=0.0), floats(X=[[1, 2]], b=1.0)],
+    generate=lambda rng, size: {"X": rng.normal(size=(size + 2, 2)), "b": rng.normal()},
+    forbidden=[metrics],
+)
+
+
+@pytest.fixture
+def said(capsys):
+    def run(answer, exercise=SUMS, **options):
+        assert check(exercise, answer, **options) is None
+        return capsys.readouterr().out
+
+    return run
+
+
+def right(X, b):
+    return X.sum(0) + b
+
+
+def stub(X, b):
+    raise NotImplementedError()
+
+
+def in_place(X, b):
+    X[0] += b
+    return X.sum(axis=0)
+
+
+def forgets_return(X, b):
+    print(right(X, b))
+
+
+def endless(X, b):
+    while True:
+        try:
+            b += 1
+        except Exception:
+            continue
+
+
+def test_the_smallest_failing_input_is_shown(said):
+    assert said(lambda X, b: -right(X, b)) == (
+        "✗ column_sums: not yet\n"
+        "  For X = [[1, 2]], b = 1 it returned [-2, -3]; expected [2, 3].\n"
+        "  That is the right size with the opposite sign.\n"
+    )
+
+
+@pytest.mark.parametrize("wrap", [list, tuple, iter, pd.Series, np.float32, lambda v: v + 1e-12])
+def test_container_and_rounding_do_not_matter(said, wrap):
+    assert said(lambda X, b: wrap(right(X, b))) == "✓ column_sums: passed\n"
+
+
+@pytest.mark.parametrize(
+    ("answer", "phrase"),
+    [
+        (lambda X, b: (X.sum(0) + b) / len(X), "a mean where a sum"),
+        (lambda X, b: X.sum(1) + b, "shape (1,) where shape (2,) is needed"),
+        (lambda X, b: X.sum(1) + b, "Which axis"),
+        (lambda X, b: X.sum() + b, "lack its axis"),
+        (lambda X, b: right(X, b)[:, None], "axis of length 1"),
+        (lambda X, b: X.sum(0), "Where does the bias come in"),
+        (lambda X, b: np.log(np.exp(1000 * right(X, b))) / 1000, "overflow"),
+        (lambda X, b: [2, 3], "same whatever the input"),
+        (in_place, "changed X"),
+        (forgets_return, "return missing"),
+        (forgets_return, "It printed: [2. 3.]"),
+        (endless, "does not seem to stop"),
+        (lambda X, b: sys.exit(), "raised SystemExit"),
+        (lambda X: X, "call it as column_sums(X, b)"),
+        (np.ones(2), "without calling it"),
+        (lambda X, b: right(X, b) * metrics.accuracy([1], [1]), "It calls accuracy"),
+    ],
+)
+def test_usual_mistakes_are_named(said, answer, phrase):
+    text = said(answer)
+    assert text.startswith("✗ column_sums: not yet")
+    assert phrase in text
+
+
+def test_a_chance_match_is_not_called_a_mistake(said):
+    assert "sign" not in said(lambda X, b: np.array([-2, -3]) * len(X))
+
+
+def test_a_stub_is_not_started(said):
+    assert said(stub) == "○ column_sums: not started\n"
+    assert "unfinished" in said(lambda X, b: stub(X, b))
+
+
+def test_an_exception_is_shown_at_the_students_line(said):
+    def answer(X, b):
+        return np.linalg.inv(X)
+
+    text = said(answer)
+    assert "raised LinAlgError" in text
+    assert "in answer: return np.linalg.inv(X)" in text
+    assert "Traceback" not in text and ".py" not in text
+
+
+@pytest.mark.parametrize("variable", ["NBGRADER_EXECUTION", "COURSEKIT_GRADING"])
+@pytest.mark.parametrize(
+    ("answer", "kind"),
+    [(stub, "NotStarted"), (in_place, "KnownMistake"), (lambda X, b: X[0] * 7, "CheckFailed")],
+)
+def test_it_raises_under_a_grader(monkeypatch, variable, answer, kind):
+    monkeypatch.setenv(variable, "1")
+    check(SUMS, right)
+    with pytest.raises(AssertionError) as caught:
+        check(SUMS, answer)
+    assert caught.typename == kind
+
+
+def test_fresh_inputs_catch_a_lookup_table_and_stay_hidden(said, monkeypatch):
+    table = {case["X"].tobytes(): right(**case) for case in inputs_for(SUMS)}
+    assert "passed" in said(lambda X, b: table[X.tobytes()])
+    seen = {}
+    for seed in ("7", "7", "8"):
+        monkeypatch.setenv("COURSEKIT_SEED", seed)
+        text = said(lambda X, b: table.get(X.tobytes(), X[0]), fresh=True)
+        assert "not yet" in text and not any(map(str.isdigit, text))
+        drawn = []
+        said(lambda X, b, drawn=drawn: drawn.append(b), fresh=True)
+        assert seen.setdefault(seed, drawn) == drawn
+    assert seen["7"] != seen["8"]
+
+
+def test_ready_follows_the_latest_check(said):
+    said(right)
+    assert ready("column_sums")
+    said(stub)
+    assert not ready("column_sums")
+
+
+def test_a_misspelt_id_gets_a_suggestion():
+    with pytest.raises(ValueError, match="Did you mean 'row_lengths'"):
+        check("rowlength", right)
+
+
+def test_a_broken_reference_is_not_the_students_fault():
+    broken = Exercise("broken", reference=lambda x: 1 / x, examples=[{"x": 0}])
+    with pytest.raises(RuntimeError, match="reference"):
+        check(broken, lambda x: x)
+
+
+@pytest.mark.parametrize(
+    ("result", "expected", "equal"),
+    [
+        (sparse.eye_array(2), np.eye(2), True),
+        (Counter("aab"), {"a": 2, "b": 1}, True),
+        ([(1, 2), (0, 1)], {(0, 1), (1, 2)}, True),
+        (np.array(["a", "b"]), ["a", "b"], True),
+        ([[1], np.array([2, 3])], ([1], [2, 3]), True),
+        ([], np.empty((0, 2)), True),
+        (["1"], [1], False),
+        ([1], 1, False),
+        (None, np.nan, False),
+        ([1, 1], {1, 2}, False),
+        ({"a": 1, "b": 0}, {"a": 1}, False),
+    ],
+)
+def test_what_counts_as_the_same(result, expected, equal):
+    assert same(result, expected) == equal

@@ -1,0 +1,79 @@
+"""A first look at a table whose columns hold numbers, categories and gaps."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
+
+from coursekit.arrays import Vector
+from coursekit.plots.canvas import COLORS, MARKERS, figure
+from coursekit.validation import as_labels, check_integer, unique_labels
+
+MOST_CATEGORIES = 4  # on one axis; the rarer ones share a place
+MOST_POINTS = 600  # more would hide each other
+MOST_CLASSES = 12  # more names would overlap
+JITTER = 0.25
+PANELS_IN_A_ROW = 4
+
+
+def columns_by_class(X: Any, y: Any, *, most: int = 8) -> Figure:
+    """A panel for each of the first `most` columns of X, with a strip of points for each class.
+
+    The points are shaken a little along any axis of classes or categories, so that all show.
+    """
+    table = pd.DataFrame(X).iloc[:, : check_integer(most, "most")]
+    classes, codes = unique_labels(as_labels(y, len(table)))
+    rows, rng = some_rows(len(table)), np.random.default_rng(0)
+    across, down = min(table.shape[1], PANELS_IN_A_ROW), math.ceil(table.shape[1] / PANELS_IN_A_ROW)
+    height = 1.2 + 0.3 * min(len(classes), MOST_CLASSES)
+    fig, _ = figure(across, down, size=(min(10, 2 + 2.5 * across), height * down), sharey=True)
+    heights = codes + rng.uniform(-JITTER, JITTER, len(codes))
+    for ax, (name, column) in zip(fig.axes, table.items(), strict=False):
+        places = place_on_axis(ax.xaxis, column, str(name), rng)
+        scatter_classes(ax, places[rows], heights[rows], codes[rows], classes, size=9)
+    for ax in fig.axes[table.shape[1] :]:
+        ax.set_axis_off()
+    named = range(0, len(classes), math.ceil(len(classes) / MOST_CLASSES))
+    fig.axes[0].set_yticks(named, [str(classes[k])[:20] for k in named], parse_math=False)
+    fig.axes[0].invert_yaxis()
+    return fig
+
+
+def some_rows(n: int) -> Any:
+    """The positions of at most MOST_POINTS of n rows; the same ones every time."""
+    return np.random.default_rng(0).permutation(n)[:MOST_POINTS]
+
+
+def place_on_axis(axis: Any, column: pd.Series, name: str, rng: np.random.Generator) -> Vector:
+    """Label an axis for this column, and return each cell's place on it; NaN for a gap."""
+    axis.set_label_text(name[:28], parse_math=False)
+    axis.set_major_formatter(ScalarFormatter(useOffset=False))
+    if column.dtype.kind in "iuf":
+        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], integer=True))
+        return column.to_numpy(dtype=float, na_value=np.nan)
+    text = column.astype(object).map(str, na_action="ignore")
+    counts = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    shown = sorted(counts.index[: MOST_CATEGORIES - (len(counts) > MOST_CATEGORIES)])
+    names = [value[:9] for value in shown] + ["(other)"] * (len(counts) > len(shown))
+    axis.set_ticks(range(len(names)), names, parse_math=False)
+    places = np.array([shown.index(value) if value in shown else len(shown) for value in text])
+    return np.where(text.isna(), np.nan, places + rng.uniform(-JITTER, JITTER, len(text)))
+
+
+def scatter_classes(
+    ax: Axes, across: Vector, up: Vector, codes: Any, classes: Any, *, size: float
+) -> None:
+    """The points, with a colour and a marker for each class."""
+    for k, label in enumerate(classes):
+        look: dict[str, Any] = {
+            "color": COLORS[k % len(COLORS)],
+            "marker": MARKERS[k % len(MARKERS)],
+        }
+        name = str(label).replace("$", r"\$")
+        ax.scatter(
+            across[codes == k], up[codes == k], s=size, linewidths=0, alpha=0.7, label=name, **look
+        )

@@ -1,0 +1,64 @@
+"""Lesson 13 keeps its two promises: it runs on other tables, and so does its scikit-learn text."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+
+from coursekit import datasets
+
+LESSON = Path(__file__).parents[1] / "notebooks" / "13_project.ipynb"
+CELLS = nbformat.read(LESSON, as_version=4).cells
+
+
+def run_lesson(path, target, options=""):
+    """Every code cell with the one line changed, and then the code shown in Markdown."""
+    code = "\n".join(cell.source for cell in CELLS if cell.cell_type == "code")
+    line = f"data = datasets.load_table({str(path)!r}, target={target!r}, {options})"
+    code, changed = re.subn(r"^data = .*$", lambda _: line, code, flags=re.MULTILINE)
+    assert changed == 1
+    assert "penguin" not in code.replace(line, "").lower()
+    code = re.sub(r"^(explore\..*)$", r"\1._ipython_display_()", code, flags=re.MULTILINE)
+    (shown,) = re.findall(r"```python\n(.*?)```", "".join(c.source for c in CELLS), re.DOTALL)
+    names = {}
+    exec(code, names)
+    exec(shown, names)
+    assert names["low"] - 1e-9 <= names["accuracy"] <= names["high"] + 1e-9
+    return names
+
+
+def test_scikit_learn_gives_the_same_answers_on_the_penguins():
+    names = run_lesson(LESSON.parent / "data" / "penguins.csv", "species")
+    theirs = names["theirs"]
+    ours = names["search"].cv_results_["mean_test_score"][: len(names["Cs"])]
+    np.testing.assert_allclose(theirs.cv_results_["mean_test_score"], ours, atol=0.01)
+    assert np.mean(theirs.predict(names["X_test"]) == names["predicted"]) > 0.97
+
+
+def test_a_workbook_of_categories(tmp_path):
+    car = datasets.load_car()
+    table = car.X.assign(Rating=car.y).sample(300, random_state=0)
+    table.to_excel(tmp_path / "cars.xlsx", index=False, startrow=2)
+    names = run_lesson(tmp_path / "cars.xlsx", "rating", "categories=['doors', 'persons']")
+    assert names["accuracy"] > 0.8
+
+
+def test_many_numbers_with_decimal_commas_and_numbered_classes(tmp_path):
+    wine = datasets.load_wine()
+    table = pd.DataFrame(wine.X, columns=wine.feature_names).assign(cultivar=wine.y)
+    table.to_csv(tmp_path / "wine.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig")
+    assert run_lesson(tmp_path / "wine.csv", "cultivar")["accuracy"] > 0.9
+
+
+def test_two_classes_with_groups_and_a_column_of_names(tmp_path):
+    people, n = datasets.load_height_weight(), 240
+    table = pd.DataFrame(people.X[:n], columns=["height", "$ weight $^"])
+    table = table.assign(
+        sex=people.y[:n], name=[f"№ {i}" for i in range(n)], home=np.arange(n) // 3
+    )
+    table.to_csv(tmp_path / "people.tsv", sep="\t", index=False, encoding="utf-8")
+    names = run_lesson(tmp_path / "people.tsv", "sex", "groups='home'")
+    assert names["accuracy"] > 0.7
+    assert not set(table["home"][names["train"]]) & set(table["home"][names["test"]])

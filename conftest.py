@@ -20,3 +20,21 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("pretrained"):
                 item.add_marker(pytest.mark.skip(reason="downloads a model; pass --pretrained"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_in_ci((yield))
+
+
+def fail_if_skipped_in_ci(report):
+    """CI installs everything, so a skip there means that something went untested."""
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+        vars(report).pop("wasxfail", None)
+    return report

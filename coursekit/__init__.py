@@ -1,31 +1,59 @@
 """Classification from scratch in NumPy: the package behind the course."""
 
-import importlib
-from typing import Any
-
+from coursekit import features, geometry, kernels, metrics
 from coursekit.certificate import Certificate
 from coursekit.errors import ConvergenceWarning, NotSeparableError
+from coursekit.models.gaussian import GaussianClassifier
+from coursekit.models.hard_margin import HardMarginSVM
+from coursekit.models.kernel_svm import KernelSVM
+from coursekit.models.logistic import LogisticRegression
+from coursekit.models.perceptron import Perceptron
+from coursekit.models.polynomial_regression import PolynomialRegression
+from coursekit.models.soft_margin import SoftMarginSVM
+from coursekit.models.softmax import SoftmaxRegression
+from coursekit.multiclass import ClassTree, OneVsOne, OneVsRest, OutputCode
+from coursekit.selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    StratifiedKFold,
+    cross_val_score,
+    learning_curve,
+    make_pipeline,
+    nested_cross_val_score,
+    train_test_split,
+    validation_curve,
+)
 
 __version__ = "1.0.0"
-__all__ = ["Certificate", "ConvergenceWarning", "NotSeparableError"]
-
-_WHERE = {
-    "models.perceptron": "Perceptron",
-    "models.gaussian": "GaussianClassifier",
-    "models.logistic": "LogisticRegression",
-    "models.softmax": "SoftmaxRegression",
-    "models.hard_margin": "HardMarginSVM",
-    "models.soft_margin": "SoftMarginSVM",
-    "models.kernel_svm": "KernelSVM",
-    "models.polynomial_regression": "PolynomialRegression",
-    "multiclass": "OneVsRest OneVsOne ClassTree OutputCode",
-    "selection": "make_pipeline train_test_split cross_val_score GridSearchCV KFold "
-    "StratifiedKFold GroupKFold validation_curve learning_curve nested_cross_val_score",
-}
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _WHERE.items():
-        if name in names.split():
-            return getattr(importlib.import_module(f"coursekit.{module}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "Certificate",
+    "ClassTree",
+    "ConvergenceWarning",
+    "GaussianClassifier",
+    "GridSearchCV",
+    "GroupKFold",
+    "HardMarginSVM",
+    "KFold",
+    "KernelSVM",
+    "LogisticRegression",
+    "NotSeparableError",
+    "OneVsOne",
+    "OneVsRest",
+    "OutputCode",
+    "Perceptron",
+    "PolynomialRegression",
+    "SoftMarginSVM",
+    "SoftmaxRegression",
+    "StratifiedKFold",
+    "cross_val_score",
+    "features",
+    "geometry",
+    "kernels",
+    "learning_curve",
+    "make_pipeline",
+    "metrics",
+    "nested_cross_val_score",
+    "train_test_split",
+    "validation_curve",
+]

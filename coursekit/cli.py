@@ -23,7 +23,7 @@ Files = Annotated[
     Option("--files", metavar="PATH...", help="Data and helper files that the sheet needs."),
 ]
 Timeout = Annotated[
-    float, Option(min=0.1, metavar="SECONDS", help="The processor time that one cell may take.")
+    float, Option(min=0.1, metavar="SECONDS", help="The time that one cell may take.")
 ]
 Memory = Annotated[int, Option(min=100, metavar="MB", help="The memory that a sheet may take.")]
 TIMEOUT, MEMORY = 30, 2048  # the same at home and in grading

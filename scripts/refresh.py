@@ -12,6 +12,9 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from coursekit.classroom.release import student_version
+from coursekit.classroom.sheet import read_sheet
+
 ROOT = Path(__file__).resolve().parent.parent
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
@@ -44,6 +47,8 @@ def main(names: list[str]) -> None:
     for path in [Path(name).resolve() for name in names] or everything:
         start = time.perf_counter()
         refresh(path)
+        if path.parent == ROOT / "solutions":
+            (ROOT / "exercises" / path.name).write_bytes(student_version(read_sheet(path)))
         print(f"{path.parent.name}/{path.name}: {time.perf_counter() - start:.1f} s")
 
 

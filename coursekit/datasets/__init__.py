@@ -1,16 +1,42 @@
-"""Data."""
+"""The bundled data sets, toy generators, and a reader for your own tables."""
 
-import importlib
-import pkgutil
-from typing import Any
+from coursekit.datasets.bundled import (
+    load_breast_cancer,
+    load_car,
+    load_digits,
+    load_height_weight,
+    load_iris,
+    load_letter,
+    load_penguins,
+    load_sms_spam,
+    load_splice,
+    load_wine,
+)
+from coursekit.datasets.dataset import Dataset
+from coursekit.datasets.molecules import load_molecules
+from coursekit.datasets.table import load_table
+from coursekit.datasets.textures import load_texture_features, load_textures
+from coursekit.datasets.toys import make_blobs, make_moons, make_rings, make_separable, make_xor
 
-
-def __getattr__(name: str) -> Any:
-    for module in pkgutil.iter_modules(__path__):
-        path = f"{__path__[0]}/{module.name}.py"
-        if not module.ispkg and not name.startswith("_"):
-            with open(path, encoding="utf-8") as file:  # noqa: PTH123
-                text = file.read()
-            if f"\ndef {name}(" in text or f"\nclass {name}(" in text or f"\nclass {name}:" in text:
-                return getattr(importlib.import_module(f"{__name__}.{module.name}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "Dataset",
+    "load_breast_cancer",
+    "load_car",
+    "load_digits",
+    "load_height_weight",
+    "load_iris",
+    "load_letter",
+    "load_molecules",
+    "load_penguins",
+    "load_sms_spam",
+    "load_splice",
+    "load_table",
+    "load_texture_features",
+    "load_textures",
+    "load_wine",
+    "make_blobs",
+    "make_moons",
+    "make_rings",
+    "make_separable",
+    "make_xor",
+]

@@ -11,19 +11,6 @@ import pandas as pd
 from coursekit.arrays import Labels
 from coursekit.datasets.dataset import Dataset
 
-__all__ = [
-    "load_breast_cancer",
-    "load_car",
-    "load_digits",
-    "load_height_weight",
-    "load_iris",
-    "load_letter",
-    "load_penguins",
-    "load_sms_spam",
-    "load_splice",
-    "load_wine",
-]
-
 FILES = Path(__file__).parent / "files"
 
 

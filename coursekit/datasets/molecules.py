@@ -9,8 +9,6 @@ from coursekit.datasets.bundled import FILES, description_of
 from coursekit.datasets.dataset import Dataset
 from coursekit.features.graph import Graph
 
-__all__ = ["load_molecules"]
-
 
 def load_molecules() -> Dataset:
     """Small molecules, labelled by how strongly water attracts them. X holds ``Graph`` objects.

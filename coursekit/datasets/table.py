@@ -19,8 +19,6 @@ from coursekit.datasets.grid import Grid, fold, read_grid
 from coursekit.datasets.workbook import StoredNumber
 from coursekit.validation import check_choice
 
-__all__ = ["load_table"]
-
 SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
 FEW_CATEGORIES = 100  # with more, a column is free text, where spellings are expected to vary
 LISTED = 12  # of many names or lines, a message shows this many

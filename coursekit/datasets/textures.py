@@ -9,8 +9,6 @@ from coursekit.datasets.dataset import Dataset
 from coursekit.features.resnet import CHANNELS
 from coursekit.validation import check_choice, check_integer
 
-__all__ = ["load_texture_features", "load_textures"]
-
 FEATURES_FILE = FILES / "textures_resnet18.npz"
 
 

@@ -8,8 +8,6 @@ from coursekit.arrays import Indices, Matrix
 from coursekit.datasets.dataset import Dataset
 from coursekit.validation import as_generator, as_matrix, check_integer, check_positive
 
-__all__ = ["make_blobs", "make_moons", "make_rings", "make_separable", "make_xor"]
-
 
 def make_blobs(
     n_samples: int = 100,

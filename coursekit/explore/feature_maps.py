@@ -16,8 +16,6 @@ from coursekit.models.logistic import LogisticRegression
 from coursekit.plots.plane import highlight, line, regions, samples
 from coursekit.selection.pipeline import make_pipeline
 
-__all__ = ["polar_morph", "polynomial_degree", "prototypes"]
-
 MOONS_AREA = (-2.4, 2.4, -1.8, 1.8)
 RESOLUTION = 70  # of the grid behind a decision region; more would make the sliders lag
 

@@ -13,8 +13,6 @@ from coursekit.plots.canvas import COLORS
 from coursekit.plots.margins import hulls, strip
 from coursekit.plots.plane import highlight, line, samples
 
-__all__ = ["margin_by_hand", "margin_moving_sample"]
-
 # The lesson's twelve samples.
 NEGATIVE = [[2, 1.5], [5, 3], [3, 0.5], [4, 1.5], [5.5, 1], [6, 2.5]]
 POSITIVE = [[3, 4], [0.5, 4], [1, 5.5], [2.5, 6], [5, 5.5], [2, 5]]

@@ -17,8 +17,6 @@ from coursekit.solvers.gram import StoredGram
 from coursekit.solvers.kernel_dual import Problem, certify
 from coursekit.solvers.smo import smo_steps
 
-__all__ = ["kernel_choice", "smo_pairs"]
-
 KERNELS: dict[str, dict[str, Any]] = {
     "RBF": {"kernel": "rbf"},
     "linear": {"kernel": "linear"},

@@ -17,8 +17,6 @@ from coursekit.plots.probabilities import probability
 from coursekit.solvers.cross_entropy import sigmoid
 from coursekit.solvers.descent import gradient_descent_steps, newton_steps
 
-__all__ = ["descent_step_size", "newton_against_descent"]
-
 RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3)
 STRETCHES = (1, 1.5, 2, 3, 5, 7, 10)
 STEPS = (*range(11), 12, 15, 20, 25, 30, 35, 40)

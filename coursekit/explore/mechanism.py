@@ -17,8 +17,6 @@ from coursekit.explore.controls import Control
 from coursekit.explore.stage import Stage
 from coursekit.plots.canvas import picture
 
-__all__ = ["Explorer"]
-
 Output = tuple[dict, dict]  # Jupyter's data and metadata, each by MIME type
 
 

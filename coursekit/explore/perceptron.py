@@ -15,8 +15,6 @@ from coursekit.plots.plane import arrow, highlight, line, samples
 from coursekit.solvers.perceptron import Update, perceptron_updates
 from coursekit.validation import encode_signs
 
-__all__ = ["perceptron_gap", "perceptron_steps"]
-
 MAX_STEPS = 60  # on data that no line separates, the updates never end
 GAPS = (1.0, 0.7, 0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.015, 0.01)
 MIDDLE = np.array([0.6, 0.8, -0.5])  # the line along the middle of make_separable's strip

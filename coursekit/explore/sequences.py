@@ -14,8 +14,6 @@ from coursekit.features.sequences import NGrams
 from coursekit.plots.canvas import COLORS
 from coursekit.plots.molecules import HIGHLIGHT, molecule
 
-__all__ = ["ngram_counts", "subgraph_matches"]
-
 DNA = "ACGT"
 MAX_LETTERS = 40  # what fits in one row of the picture
 MAX_BARS = 10

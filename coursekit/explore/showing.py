@@ -9,8 +9,6 @@ from typing import Any
 
 from IPython.display import display
 
-__all__ = ["show_source", "show_warnings"]
-
 
 def show_source(*functions: Any) -> None:
     """Display the real source of each function or class, so that text and code cannot drift."""

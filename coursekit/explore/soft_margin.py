@@ -14,8 +14,6 @@ from coursekit.plots.margins import slacks, strip
 from coursekit.plots.plane import highlight, samples
 from coursekit.validation import as_matrix, encode_signs
 
-__all__ = ["soft_margin_outlier", "soft_margin_price"]
-
 PRICES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000, 10000)
 LOSSES = ("hinge", "squared_hinge")
 NO_SLACK = 1e-4  # the solver leaves samples on the edge of the strip about this close to it

@@ -17,8 +17,6 @@ from coursekit.solvers.descent import gradient_descent_steps
 from coursekit.solvers.likelihood import Likelihood
 from coursekit.validation import encode_classes
 
-__all__ = ["softmax_scores", "softmax_training"]
-
 SCORES = [half / 2 for half in range(-6, 7)]
 FACTORS = (0, 0.1, 0.25, 0.5, 1, 1.5, 2, 3)
 STEPS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)

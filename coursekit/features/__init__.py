@@ -1,16 +1,38 @@
-"""Feature maps."""
+"""Feature maps φ: from numbers, tables, texts, sequences, graphs and images to vectors.
 
-import importlib
-import pkgutil
-from typing import Any
+Each has ``fit``, ``transform``, ``fit_transform`` and ``get_feature_names_out``.
+"""
 
+from coursekit.features.by_column import ByColumn
+from coursekit.features.categorical import OneHot, Ordinal
+from coursekit.features.graph import Graph
+from coursekit.features.graphs import SubgraphCounts
+from coursekit.features.images import ResNet18
+from coursekit.features.impute import Impute
+from coursekit.features.numeric import DistanceMap, Polar, Polynomial
+from coursekit.features.scaling import Augment, Standardize
+from coursekit.features.sequences import NGrams
+from coursekit.features.text import BagOfWords, TfIdf
+from coursekit.features.tokens import tokenize
+from coursekit.features.words import MeanWordVector, WordVectors
 
-def __getattr__(name: str) -> Any:
-    for module in pkgutil.iter_modules(__path__):
-        path = f"{__path__[0]}/{module.name}.py"
-        if not module.ispkg and not name.startswith("_"):
-            with open(path, encoding="utf-8") as file:  # noqa: PTH123
-                text = file.read()
-            if f"\ndef {name}(" in text or f"\nclass {name}(" in text or f"\nclass {name}:" in text:
-                return getattr(importlib.import_module(f"{__name__}.{module.name}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "Augment",
+    "BagOfWords",
+    "ByColumn",
+    "DistanceMap",
+    "Graph",
+    "Impute",
+    "MeanWordVector",
+    "NGrams",
+    "OneHot",
+    "Ordinal",
+    "Polar",
+    "Polynomial",
+    "ResNet18",
+    "Standardize",
+    "SubgraphCounts",
+    "TfIdf",
+    "WordVectors",
+    "tokenize",
+]

@@ -12,8 +12,6 @@ from coursekit.base import Transformer, clone
 from coursekit.features.columns import as_cells, as_new_cells, name_of, present
 from coursekit.validation import as_samples, check_dense_size, column_names, remember_columns
 
-__all__ = ["ByColumn"]
-
 SPARSE_BELOW = 0.1  # with a larger share of non-zero entries, dense arithmetic is the faster
 
 

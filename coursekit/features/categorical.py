@@ -18,8 +18,6 @@ from coursekit.validation import (
     unique_labels,
 )
 
-__all__ = ["OneHot", "Ordinal"]
-
 
 class OneHot(Transformer):
     """One column for each category of each column of X: 1 where a sample has it, and 0 elsewhere.

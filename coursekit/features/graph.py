@@ -7,8 +7,6 @@ from typing import Any
 
 from coursekit.validation import is_missing
 
-__all__ = ["Graph"]
-
 PLAIN_EDGE = "single"  # the label of an edge that was given none
 
 

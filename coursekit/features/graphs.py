@@ -14,8 +14,6 @@ from coursekit.features.graph import Graph, as_graphs
 from coursekit.features.tokens import build_vocabulary, count_matrix
 from coursekit.validation import check_choice, check_fitted, check_integer
 
-__all__ = ["SubgraphCounts"]
-
 PATTERNS = ("atoms", "bonds", "paths", "stars", "rings")
 BOND_SIGNS = {"single": "-", "double": "=", "triple": "#", "aromatic": ":"}  # as chemists type them
 MAX_CANDIDATES = 1_000_000  # a few seconds for one graph; a molecule has hundreds

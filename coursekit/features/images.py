@@ -16,8 +16,6 @@ from coursekit.features import resnet
 from coursekit.features.resnet import Batch, Weights
 from coursekit.validation import check_choice, check_fitted, check_flag, check_integer
 
-__all__ = ["ResNet18"]
-
 MODEL = "timm/resnet18.a1_in1k"
 WEIGHTS_FILE = "model.safetensors"
 BATCH_PIXELS = 200_000  # the first convolution copies 147 bytes for each, so about 30 MB

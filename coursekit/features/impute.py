@@ -18,8 +18,6 @@ from coursekit.validation import (
     unique_labels,
 )
 
-__all__ = ["Impute"]
-
 AVERAGES: dict[str, Any] = {"mean": np.mean, "median": np.median}
 
 

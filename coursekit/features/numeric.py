@@ -24,8 +24,6 @@ from coursekit.validation import (
     remember_columns,
 )
 
-__all__ = ["DistanceMap", "Polar", "Polynomial"]
-
 MAX_COLUMNS = int(MAX_DENSE_BYTES / 8)  # beyond this, even a model's weights are too large
 SMALLER = "Lower the degree, use fewer columns, or try KernelSVM(kernel='poly')."
 

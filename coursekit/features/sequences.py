@@ -10,8 +10,6 @@ from coursekit.base import Transformer
 from coursekit.features.tokens import as_texts, build_vocabulary, count_matrix, tokenize
 from coursekit.validation import check_choice, check_fitted, check_integer
 
-__all__ = ["NGrams"]
-
 BETWEEN = {"letters": "", "words": " "}  # what stands between the units of an n-gram
 MAX_LISTED = 5_000_000  # a dictionary of so many n-grams takes about 0.7 GB
 

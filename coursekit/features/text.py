@@ -12,8 +12,6 @@ from coursekit.features.stop_words import as_stop_words
 from coursekit.features.tokens import as_texts, build_vocabulary, count_matrix, tokenize
 from coursekit.validation import check_choice, check_fitted, check_flag, check_integer
 
-__all__ = ["BagOfWords", "TfIdf"]
-
 # From the number of texts n, and the number n_t of them that hold each word.
 INVERSE_DOCUMENT_FREQUENCIES: dict[str, Callable[[int, Any], Vector]] = {
     "log": lambda n, n_t: np.log(n / (1 + n_t)),

@@ -12,8 +12,6 @@ from scipy import sparse
 from coursekit.arrays import Samples
 from coursekit.validation import is_missing
 
-__all__ = ["tokenize"]
-
 ZERO_WIDTH_SPACE = "\u200b"  # invisible, but unlike a soft hyphen it ends a word
 WRITTEN_WITHOUT_SPACES = ("CJK UNIFIED", "CJK COMPATIBILITY", "HIRAGANA LETTER")
 

@@ -12,8 +12,6 @@ from coursekit.features.tokens import as_texts, normal_form, ones_at, tokenize
 from coursekit.features.vector_files import VectorTable, load_vectors
 from coursekit.validation import check_fitted, check_integer
 
-__all__ = ["MeanWordVector", "WordVectors"]
-
 
 class WordVectors(Transformer):
     """Look up a vector for each word. Nothing is learned from your data.

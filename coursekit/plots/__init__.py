@@ -1,16 +1,46 @@
-"""Plots."""
+"""The figures of the lessons. Each function draws on the Matplotlib Axes that it is given."""
 
-import importlib
-import pkgutil
-from typing import Any
+from coursekit.plots.canvas import COLORS, figure, show
+from coursekit.plots.columns import columns_by_class
+from coursekit.plots.gaussians import ellipses
+from coursekit.plots.grids import confusion, images
+from coursekit.plots.kernel_machines import curved_strip
+from coursekit.plots.margins import discs, hulls, slacks, strip
+from coursekit.plots.molecules import molecule
+from coursekit.plots.network import resnet_filters
+from coursekit.plots.plane import arrow, highlight, line, regions, samples
+from coursekit.plots.probabilities import probability
+from coursekit.plots.reductions import class_tree, code_table, hatch
+from coursekit.plots.scores import folds, score_curves, score_grid
+from coursekit.plots.tables import named_bars, named_matrix
 
-
-def __getattr__(name: str) -> Any:
-    for module in pkgutil.iter_modules(__path__):
-        path = f"{__path__[0]}/{module.name}.py"
-        if not module.ispkg and not name.startswith("_"):
-            with open(path, encoding="utf-8") as file:  # noqa: PTH123
-                text = file.read()
-            if f"\ndef {name}(" in text or f"\nclass {name}(" in text or f"\nclass {name}:" in text:
-                return getattr(importlib.import_module(f"{__name__}.{module.name}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "COLORS",
+    "arrow",
+    "class_tree",
+    "code_table",
+    "columns_by_class",
+    "confusion",
+    "curved_strip",
+    "discs",
+    "ellipses",
+    "figure",
+    "folds",
+    "hatch",
+    "highlight",
+    "hulls",
+    "images",
+    "line",
+    "molecule",
+    "named_bars",
+    "named_matrix",
+    "probability",
+    "regions",
+    "resnet_filters",
+    "samples",
+    "score_curves",
+    "score_grid",
+    "show",
+    "slacks",
+    "strip",
+]

@@ -10,8 +10,6 @@ from matplotlib.colors import LinearSegmentedColormap
 from coursekit.plots.canvas import COLORS
 from coursekit.validation import as_matrix, check_integer
 
-__all__ = ["confusion", "images"]
-
 SIGNED = LinearSegmentedColormap.from_list("signed", [COLORS[0], "white", COLORS[1]])
 GAP, TITLE = 0.12, 0.3  # the room beside an image and above it, in widths of an image
 

@@ -7,8 +7,6 @@ from matplotlib.axes import Axes
 
 from coursekit.plots.plane import grid, highlight, tint
 
-__all__ = ["curved_strip"]
-
 
 def curved_strip(ax: Axes, model: Any, *, resolution: int = 150) -> None:
     """Draw f(x) = 0 solid and f(x) = ±1 dashed, tint the two sides, and ring the support vectors.

@@ -19,8 +19,6 @@ from coursekit.validation import (
     unique_labels,
 )
 
-__all__ = ["discs", "hulls", "slacks", "strip"]
-
 
 def strip(ax: Axes, w: Any, b: float = 0.0) -> None:
     """Draw f(x) = 0 solid and f(x) = ±1 dashed, and tint the two sides beyond the dashed lines."""

@@ -13,8 +13,6 @@ from coursekit.features.graph import Graph, as_graphs
 from coursekit.features.graphs import Match, SubgraphCounts
 from coursekit.plots.canvas import COLORS
 
-__all__ = ["molecule"]
-
 # The strokes of a bond: each has a sideways offset, in bond lengths, and a line style.
 STROKES = {
     "single": [(0.0, "-")],

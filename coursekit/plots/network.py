@@ -5,8 +5,6 @@ from matplotlib.axes import Axes
 
 from coursekit.datasets.textures import first_filters
 
-__all__ = ["resnet_filters"]
-
 
 def resnet_filters(ax: Axes) -> None:
     """Draw the 64 filters of ResNet-18's first convolution, each 7 × 7 and in colour.

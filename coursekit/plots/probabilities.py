@@ -8,8 +8,6 @@ from matplotlib.axes import Axes
 from coursekit.plots.grids import SIGNED
 from coursekit.plots.plane import grid
 
-__all__ = ["probability"]
-
 RESOLUTION = 70
 BANDS = np.linspace(0, 1, 11)
 

@@ -1,16 +1,11 @@
-"""Solvers."""
+"""The algorithms: arrays in, arrays out, with no validation, labels or plotting.
 
-import importlib
-import pkgutil
-from typing import Any
+The public ones are the textbook generators that the lessons display. The other files hold what
+``fit`` runs by default, which reaches the same objective sooner.
+"""
 
+from coursekit.solvers.descent import gradient_descent_steps, newton_steps
+from coursekit.solvers.perceptron import perceptron_updates
+from coursekit.solvers.smo import smo_steps
 
-def __getattr__(name: str) -> Any:
-    for module in pkgutil.iter_modules(__path__):
-        path = f"{__path__[0]}/{module.name}.py"
-        if not module.ispkg and not name.startswith("_"):
-            with open(path, encoding="utf-8") as file:  # noqa: PTH123
-                text = file.read()
-            if f"\ndef {name}(" in text or f"\nclass {name}(" in text or f"\nclass {name}:" in text:
-                return getattr(importlib.import_module(f"{__name__}.{module.name}"), name)
-    raise AttributeError(name)
+__all__ = ["gradient_descent_steps", "newton_steps", "perceptron_updates", "smo_steps"]

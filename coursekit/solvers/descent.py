@@ -6,8 +6,6 @@ import numpy as np
 
 from coursekit.arrays import Vector
 
-__all__ = ["gradient_descent_steps", "newton_steps"]
-
 
 def gradient_descent_steps(gradient: Callable, w: Vector, learning_rate: float) -> Iterator[Vector]:
     """Yield w, and then w after each step against the gradient. The caller decides when to stop.

@@ -8,8 +8,6 @@ import numpy as np
 
 from coursekit.arrays import Matrix, Signs, Vector
 
-__all__ = ["perceptron_updates"]
-
 
 class Update(NamedTuple):
     """In pass `epoch` (from 0), sample `i` was a mistake, and the weights became `w`."""

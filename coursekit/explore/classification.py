@@ -32,13 +32,13 @@ def line_by_hand() -> Explorer:
         caption = f"w = ({w1:g}, {w2:g}), b = {b:g}: {wrong.sum()} errors of {len(wrong)} (ringed)."
         return caption if w.any() else caption + " With w = 0 there is no line."
 
-    weights = np.arange(-8, 9) / 4
+    weights = [k / 4 for k in range(-8, 9)]
     return Explorer(
         draw,
         {
             "w1": Slider("w₁", weights, start=1),
             "w2": Slider("w₂", weights, start=-1),
-            "b": Slider("b", np.arange(-12, 13) / 4, start=0),
+            "b": Slider("b", [k / 4 for k in range(-12, 13)], start=0),
         },
         alt="Two clouds of samples, a line with its normal vector w, and a ring on each error.",
     )

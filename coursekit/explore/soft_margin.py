@@ -57,7 +57,7 @@ def soft_margin_outlier() -> Explorer:
         for ax, title in zip(axes, ["hard margin", "soft margin"], strict=True):
             samples(ax, X, y, limits=(-8.5, 4.5, -3.8, 3.8), legend=ax is axes[0] and "upper left")
             highlight(ax, X[-1])
-            ax.set_title(title, y=1)
+            ax.set_title(title)
         soft = SoftMarginSVM(C=C, loss=loss).fit(X, y)
         strip(axes[1], soft.coef_, soft.intercept_)
         slacks(axes[1], X, y, soft.coef_, soft.intercept_)

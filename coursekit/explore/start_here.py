@@ -22,6 +22,6 @@ def two_clouds() -> Explorer:
 
     return Explorer(
         draw,
-        {"distance": Slider("distance", np.arange(15) / 2, start=3)},
+        {"distance": Slider("distance", [k / 2 for k in range(15)], start=3)},
         alt="A cloud of circles and a cloud of triangles, with a vertical line between them.",
     )

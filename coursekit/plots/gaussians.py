@@ -12,7 +12,7 @@ def ellipses(ax: Axes, mean: Any, covariance: Any, **style: Any) -> None:
     angles = np.linspace(0, 2 * np.pi, 120)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     outline = circle * np.sqrt(variances.clip(0)) @ directions.T
-    look = {"color": "black", "linewidth": 1.6, "zorder": 4} | style
+    look: dict[str, Any] = {"color": "black", "linewidth": 1.6, "zorder": 4} | style
     for radius in (1, 2):
         ax.plot(*(mean + radius * outline).T, **look)
     ax.plot(*mean, marker="+", markersize=10, markeredgewidth=2, **look)

@@ -18,7 +18,7 @@ from coursekit.validation import as_samples
 NAMES = ("linear", "poly", "rbf", "sigmoid")
 LARGEST_STORED = 4000  # samples whose Gram matrix, 128 MB, is kept whole if the kernel is slow
 LARGEST_TESTED = 2000  # samples on which a user's kernel is tested for being a kernel
-ROUGH_EXPONENT = 1e3  # up to this γ‖x‖², float32 leaves the RBF kernel four digits
+LARGEST_ROUGH = 1e4  # numbers up to this size keep three decimals in float32
 SINGLE_PRECISION = 1e-6  # what a user's kernel may lack of symmetry, or of being definite
 
 
@@ -72,7 +72,7 @@ class Kernel:
             spread = -right[:, -1].min()
             if not (spread <= kernels.SAFE_EXPONENT and np.isfinite(left[:, -2].min())):
                 return None
-            return RBFGram(left, right, np.float32 if spread <= ROUGH_EXPONENT else np.float64)
+            return RBFGram(left, right, np.exp, _rough_type(spread))
         left = np.column_stack([self.gamma * A, np.full(len(A), self.coef0)])
         right = np.column_stack([B, np.ones(len(B))])
         degree = self.degree if self.kind == "poly" else 1
@@ -80,7 +80,11 @@ class Kernel:
         if not np.isfinite(longest**degree):
             return None
         finish = np.tanh if self.kind == "sigmoid" else partial(kernels.power, degree=degree)
-        return ProductGram(left, right, finish)
+        return ProductGram(left, right, finish, _rough_type(np.sqrt(longest) ** degree))
+
+
+def _rough_type(size: float) -> type:
+    return np.float32 if size <= LARGEST_ROUGH else np.float64
 
 
 def _with_norms(X: Matrix, origin: Matrix, gamma: float) -> Matrix:

@@ -17,6 +17,7 @@ ALL = slice(None)
 
 TILE = 2**17  # entries computed at once: so few are still in the cache when they are used
 SHORTEST_TILE = 256  # rows; a thinner matrix product spends its time on reading its factors
+FLAT_EXPONENT = 0.01  # if γ‖x‖² is below this, the leading 1 costs float32 two of its seven digits
 
 
 class Gram:
@@ -50,6 +51,17 @@ class Gram:
                 tile = self.block(rows, some, rough=rough)
                 product[rows] += tile @ weights.astype(tile.dtype, copy=False)
         return product
+
+    def rough_whole(self) -> Matrix:
+        """All of a training matrix, roughly. It is symmetric, so only one half is computed."""
+        n = self.shape[0]
+        K = np.empty((n, n), dtype=self.block(slice(1), slice(1), rough=True).dtype)
+        bands = [slice(start, start + SHORTEST_TILE) for start in range(0, n, SHORTEST_TILE)]
+        for k, rows in enumerate(bands):
+            for columns in bands[k:]:
+                tile = self.block(rows, columns, rough=True)
+                K[rows, columns], K[columns, rows] = tile, tile.T
+        return K
 
 
 class StoredGram(Gram):
@@ -91,24 +103,38 @@ class FunctionGram(Gram):
 
 
 class ProductGram(Gram):
-    """K = finish(left @ rightᵀ), with `finish` applied to each entry."""
+    """K = finish(left @ rightᵀ), with `finish` applied to each entry.
 
-    def __init__(self, left: Matrix, right: Matrix, finish: Callable[[Matrix], Matrix]) -> None:
-        self.left, self.right, self.finish = left, right, finish
+    Rough blocks are computed in `rough_type`.
+    """
+
+    def __init__(
+        self, left: Matrix, right: Matrix, finish: Callable[..., Matrix], rough_type: type
+    ) -> None:
+        self.left, self.right, self.finish, self.rough_type = left, right, finish, rough_type
         self.shape = len(left), len(right)
-
-    def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
-        return self.finish(self.left[rows] @ self.right[columns].T)
 
     @cached_property
     def largest(self) -> float:
         return float(abs(self.finish(np.einsum("ij,ij->i", self.left, self.right))).max())
 
+    @cached_property
+    def _rough_factors(self) -> tuple[Matrix, Matrix]:
+        return self.left.astype(self.rough_type), self.right.astype(self.rough_type)
+
+    def _products(self, rows: Positions, columns: Positions, rough: bool) -> Matrix:
+        left, right = self._rough_factors if rough else (self.left, self.right)
+        return left[rows] @ right[columns].T
+
+    def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
+        return self.finish(self._products(rows, columns, rough))
+
     def among(self, rows: Indices) -> Gram:
-        return ProductGram(self.left[rows], self.right[rows], self.finish)
+        left, right = self.left.take(rows, axis=0), self.right.take(rows, axis=0)
+        return type(self)(left, right, self.finish, self.rough_type)
 
 
-class RBFGram(Gram):
+class RBFGram(ProductGram):
     """K = exp(left @ rightᵀ), where left has the rows (2u, −‖u‖², 1) and right (v, 1, −‖v‖²).
 
     With u = √γ a and v = √γ b, their inner product is −γ‖a − b‖².
@@ -116,19 +142,14 @@ class RBFGram(Gram):
 
     largest = 1.0
 
-    def __init__(self, left: Matrix, right: Matrix, rough_type: type) -> None:
-        self.left, self.right, self.rough_type = left, right, rough_type
-        self.shape = len(left), len(right)
-
     @cached_property
-    def _rough_factors(self) -> tuple[Matrix, Matrix]:
-        return self.left.astype(self.rough_type), self.right.astype(self.rough_type)
+    def _is_flat(self) -> bool:
+        """Whether all entries are near 1, so that only K − 1 keeps the digits that matter.
+
+        Otherwise `exp` is preferred, which on many processors is nine times quicker than `expm1`.
+        """
+        return bool(-self.right[:, -1].min() < FLAT_EXPONENT)
 
     def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
-        left, right = self._rough_factors if rough else (self.left, self.right)
-        exponent = left[rows] @ right[columns].T
-        # At a small γ every entry is near 1, and K − 1 keeps the digits that tell them apart.
-        return (np.expm1 if rough else np.exp)(exponent, out=exponent)
-
-    def among(self, rows: Indices) -> Gram:
-        return RBFGram(self.left[rows], self.right[rows], self.rough_type)
+        exponent = self._products(rows, columns, rough)
+        return (np.expm1 if rough and self._is_flat else np.exp)(exponent, out=exponent)

@@ -1,154 +1,148 @@
 """Solve many small kernel SVMs together: the pairs of a reduction, its folds, its values of C.
 
 A step of SMO on a few hundred samples is almost all overhead. Here each array has one row for each
-problem, so one NumPy operation serves them all. Problems on nearly the same samples, such as the
-folds of one pair, form a *family* and read one block of the Gram matrix. A sample that a problem
-does not use has both limits at 0, and so never moves.
+problem, so one NumPy operation serves them all, and all read from one Gram matrix.
+
+To make that reading quick, samples that the same problems use (one class in one fold, say) are laid
+side by side, in *runs* of equal length. A problem is then a short list of runs. The places that pad
+a run or a list have both limits at 0, and so never move.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from coursekit.arrays import Indices, Matrix
-from coursekit.solvers.gram import ALL, Gram, StoredGram
+from coursekit.solvers.gram import ALL, StoredGram
 from coursekit.solvers.kernel_dual import Problem, Solution
 from coursekit.solvers.smo import flat_for
-from coursekit.solvers.working_sets import CLOSE_GUESS, WHOLE, finish, solve
+from coursekit.solvers.working_sets import CLOSE_GUESS, WHOLE, Guess, finish, solve
 
-OVERLAP = 0.7  # two folds of five share 3/4 of their samples, and two pairs about 1/2
-BLOCK_ENTRIES = 8e6  # of the Gram blocks held at once: 32 MB in float32
-STEP_ENTRIES = 60_000  # problems × samples in one step; so few stay in the cache
+LARGEST_SHARED = 5500  # samples; their rough Gram matrix takes 120 MB, or twice that in float64
 FEWEST = 8  # problems; with fewer, one at a time is quicker
-STEPS_A_SAMPLE = 3  # then the stragglers are left to `finish`
+STEP_ENTRIES = 60_000  # problems × samples in one step; so few stay in the cache
+STEPS_A_SAMPLE = 2  # then the stragglers are left to `finish`
 STEPS_A_CHECK = 12  # between the checks for problems that are done, which copy every array
-
-
-class Family(NamedTuple):
-    """Some samples, in rising order, and the numbers of the problems that use only those."""
-
-    samples: Indices
-    members: list[int]
+RUN_COST = 4  # finding a run takes about as long as working on this many samples
 
 
 def solve_many(problems: Sequence[Problem], rows: Sequence[Indices]) -> list[Solution]:
-    """Problem p is posed on the samples ``rows[p]``, in rising order, of one shared Gram matrix."""
+    """Problem p is posed on the samples ``rows[p]``, none twice, of one shared Gram matrix."""
     gram, solutions = problems[0].gram, {}
-    for group in _groups(_families(rows)):
-        members = [p for family in group for p in family.members]
-        if len(members) < FEWEST or len(group[0].samples) > WHOLE:
-            for p in members:
-                solutions[p] = solve(problems[p]._replace(gram=gram.among(rows[p])))
-        else:
-            solutions.update(_solve_group(gram, group, problems, rows))
+    alike: dict[bytes, list[int]] = {}
+    for p, samples in enumerate(rows):
+        alike.setdefault(samples.tobytes(), []).append(p)
+    together = len(problems) >= FEWEST and gram.shape[0] <= LARGEST_SHARED
+    guesses = _guess_together(problems, rows, list(alike.values())) if together else []
+    for members in alike.values():
+        own = gram.among(rows[members[0]])
+        if len(members) > 2 and own.shape[0] <= WHOLE:  # then it pays to compute each value once
+            own = StoredGram(own.block(ALL, ALL))
+        for p in members:
+            problem = problems[p]._replace(gram=own)
+            solutions[p] = finish(problem, guesses[p]) if together else solve(problem)
     return [solutions[p] for p in range(len(problems))]
 
 
-def _families(rows: Sequence[Indices]) -> list[Family]:
-    """Put each problem with the first one that shares most of its samples."""
-    equal: dict[bytes, list[int]] = {}
-    for p, samples in enumerate(rows):
-        equal.setdefault(samples.tobytes(), []).append(p)
-    families = [Family(rows[members[0]], members) for members in equal.values()]
-    merged = [family for family in families if len(family.samples) > WHOLE]
-    small = [family for family in families if len(family.samples) <= WHOLE]
-    users = np.zeros((1 + max(samples.max() for samples in rows), len(small)), dtype=bool)
-    for k, family in enumerate(small):
-        users[family.samples, k] = True
-    sizes, waiting = np.array([len(family.samples) for family in small]), np.ones(len(small), bool)
-    for k, family in enumerate(small):
-        if waiting[k]:
-            shared = users[family.samples].sum(axis=0)
-            near = np.flatnonzero(waiting & (shared >= OVERLAP * np.maximum(sizes, sizes[k])))
-            waiting[near] = False
-            samples = np.flatnonzero(users[:, near].any(axis=1))
-            merged.append(Family(samples, [p for other in near for p in small[other].members]))
-    return merged
-
-
-def _groups(families: list[Family]) -> Iterator[list[Family]]:
-    """Families of like size, largest first, as many at a time as the memory allows."""
-    families = sorted(families, key=lambda family: -len(family.samples))
-    while families:
-        m = len(families[0].samples)
-        count = 1 if m > WHOLE else int(BLOCK_ENTRIES // m**2)
-        yield families[:count]
-        families = families[count:]
-
-
-def _solve_group(
-    gram: Gram, group: list[Family], problems: Sequence[Problem], rows: Sequence[Indices]
-) -> Iterator[tuple[int, Solution]]:
-    m = len(group[0].samples)
-    grams = [gram.among(np.resize(family.samples, m)) for family in group]  # padded by repeating
-    first = grams[0].block(ALL, ALL, rough=True)
-    blocks = np.empty((len(group), m, m), dtype=first.dtype)
-    for block, own in zip(blocks, grams, strict=True):
-        block[:] = own.block(ALL, ALL, rough=True)
-
-    seats = [(k, p) for k, family in enumerate(group) for p in family.members]
-    places = [np.searchsorted(group[k].samples, rows[p]) for k, p in seats]
-    bounds = np.zeros((len(seats), m))
-    for bound, place, (_, p) in zip(bounds, places, seats, strict=True):
-        bound[place] = problems[p].C * problems[p].y
-    which, size = np.array([k for k, _ in seats]), STEP_ENTRIES // m
-    parts = [slice(start, start + size) for start in range(0, len(seats), size)]
-    guesses = [smo_in_step(blocks, which[part], bounds[part]) for part in parts]
-    A, steps = (np.concatenate(arrays) for arrays in zip(*guesses, strict=True))
-
-    current = None
-    for (k, p), place, a, taken in zip(seats, places, A, steps.tolist(), strict=True):
-        if k != current:  # for several problems, it pays to compute the exact block once
-            current, exact = k, grams[k]
-            if len(group[k].members) > 2:
-                exact = StoredGram(exact.block(ALL, ALL))
-        yield p, finish(problems[p]._replace(gram=exact.among(place)), a[place], taken)
+def _lay_out(n: int, selections: list[Indices]) -> tuple[Indices, int]:
+    """A place for each of n samples, and the length of a run. No selection splits a run."""
+    cell = np.zeros(n, dtype=np.uint64)
+    marks = np.random.default_rng(0).integers(2**63, size=len(selections), dtype=np.uint64)
+    for rows, mark in zip(selections, marks, strict=True):
+        cell[rows] += mark  # samples get the same sum if the same selections hold them
+    sizes = np.unique(cell, return_counts=True)[1]
+    lengths = np.arange(1, 65)
+    padded = -(-sizes // lengths[:, None]) * lengths[:, None]
+    best = np.argmin(padded.sum(axis=1) * (1 + RUN_COST / lengths))
+    padding = padded[best] - sizes
+    places = np.empty(n, dtype=int)
+    places[np.argsort(cell)] = np.arange(n) + np.repeat(np.cumsum(padding) - padding, sizes)
+    return places, int(lengths[best])
 
 
 @np.errstate(all="ignore")  # an overflow spoils only a guess
-def smo_in_step(blocks: Matrix, which: Indices, bounds: Matrix) -> tuple[Matrix, Indices]:
-    """Guess the duals of many problems by SMO, and count each one's steps.
+def _guess_together(
+    problems: Sequence[Problem], rows: Sequence[Indices], alike: list[list[int]]
+) -> list[Guess]:
+    gram = problems[0].gram
+    places, length = _lay_out(gram.shape[0], [rows[members[0]] for members in alike])
+    order = np.zeros(length * (places.max() // length + 1), dtype=int)
+    order[places] = np.arange(len(places))
+    K = gram.among(order).rough_whole()
 
-    Problem p has the (m, m) Gram matrix ``blocks[which[p]]``. Row p of `bounds` holds Cᵢyᵢ, or 0
-    for a sample that the problem does not use.
+    seats = []  # a problem, its runs, and where in them its samples are
+    for members in sorted(alike, key=lambda members: -len(rows[members[0]])):
+        run, offset = np.divmod(places[rows[members[0]]], length)
+        runs, position = np.unique(run, return_inverse=True)
+        seats += [(p, runs, position * length + offset) for p in members]
+
+    guesses: dict[int, Guess] = {}
+    while seats:
+        count = max(FEWEST, STEP_ENTRIES // (length * len(seats[0][1])))
+        group, seats = seats[:count], seats[count:]
+        all_runs = np.zeros((len(group), max(len(runs) for _, runs, _ in group)), dtype=int)
+        bounds = np.zeros((len(group), all_runs.shape[1] * length))
+        for k, (p, runs, where) in enumerate(group):
+            all_runs[k, : len(runs)], bounds[k, where] = runs, problems[p].C * problems[p].y
+        A, G, steps = smo_in_step(K, all_runs, bounds)
+        for k, (p, _, where) in enumerate(group):
+            guesses[p] = Guess(A[k, where], G[k, where], int(steps[k]))
+    return [guesses[p] for p in range(len(problems))]
+
+
+def smo_in_step(K: Matrix, runs: Indices, bounds: Matrix) -> tuple[Matrix, Matrix, Indices]:
+    """`quick_smo` from 0 for many problems: their duals, gradients and numbers of steps.
+
+    Row p of `runs` lists the runs of K that problem p uses. Row p of `bounds` holds Cᵢyᵢ for each
+    place in those runs, or 0 where there is padding.
     """
-    (count, m), dtype, flat = bounds.shape, blocks.dtype, flat_for(blocks)
+    (count, m), length = bounds.shape, bounds.shape[1] // runs.shape[1]
+    places = (runs[:, :, None] * length + np.arange(length)).reshape(count, m)
+    pieces, pieces_a_row = K.reshape(-1, length), len(K) // length
     A, steps, live = np.zeros((count, m)), np.zeros(count, dtype=int), np.arange(count)
     low, high = np.minimum(bounds, 0), np.maximum(bounds, 0)
-    g, half_diagonal = np.sign(bounds).astype(dtype), np.einsum("kii->ki", blocks)[which] / 2
-    may_rise, may_fall = np.where([high > 0, low < 0], 0, -np.inf).astype(dtype)
+    G, half_diagonal = np.sign(bounds).astype(K.dtype), K.diagonal()[places] / 2
+    may_rise, may_fall = np.where([high > 0, low < 0], 0, -np.inf).astype(K.dtype)
+    g, flat = G.copy(), np.full(m, flat_for(K), dtype=K.dtype)
+
+    def kernel_rows(at: Indices) -> Matrix:
+        first = places.take(at) * pieces_a_row
+        return pieces.take(first[:, None] + runs, axis=0).reshape(-1, m)
+
     for _ in range(0, STEPS_A_SAMPLE * m, STEPS_A_CHECK):
-        p, here = np.arange(len(live)) * m, live * m  # where rows start, in flattened arrays
+        # Where each live problem starts, in the flattened arrays of the live ones and of all.
+        among_live, among_all = np.arange(len(live)) * m, live * m
         for _ in range(STEPS_A_CHECK):
             i = (g + may_rise).argmax(axis=1)
+            i, at_i = among_live + i, among_all + i
             slope = may_fall - g
-            slope += g.take(p + i)[:, None]
-            K_i = blocks[which, i]
+            slope += g.take(i)[:, None]
+            K_i = kernel_rows(at_i)
             root = half_diagonal - K_i
-            root += half_diagonal.take(p + i)[:, None]
-            np.sqrt(root.clip(flat, np.inf, out=root), out=root)
+            root += half_diagonal.take(i)[:, None]
+            np.sqrt(np.maximum(root, flat, out=root), out=root)
             j = (slope / root).argmax(axis=1)
+            j, at_j = among_live + j, among_all + j
 
-            at_i, at_j = here + i, here + j
             a_i, a_j, high_i, low_j = A.take(at_i), A.take(at_j), high.take(at_i), low.take(at_j)
-            t = slope.take(p + j) / (2 * root.take(p + j) ** 2)
-            t = np.fmax(np.minimum(t, np.minimum(high_i - a_i, a_j - low_j)), 0)
-            full, empty, moves = t >= high_i - a_i, t >= a_j - low_j, t > 0
+            room_i, room_j = high_i - a_i, a_j - low_j
+            t = slope.take(j) / (2 * root.take(j) ** 2)
+            t = np.fmax(np.minimum(t, np.minimum(room_i, room_j)), 0)
+            full, empty, moves = t >= room_i, t >= room_j, t > 0
             A.put(at_i, np.where(full, high_i, a_i + t))
             A.put(at_j[moves], np.where(empty, low_j, a_j - t)[moves])
-            may_fall.put((p + i)[moves], 0)
-            may_rise.put((p + j)[moves], 0)
-            may_rise.put((p + i)[full], -np.inf)
-            may_fall.put((p + j)[empty], -np.inf)
-            K_i -= blocks[which, j]
-            K_i *= t.astype(dtype)[:, None]
+            may_fall.put(i[moves], 0)
+            may_rise.put(j[moves], 0)
+            may_rise.put(i[full], -np.inf)
+            may_fall.put(j[empty], -np.inf)
+            K_i -= kernel_rows(at_j)
+            K_i *= t.astype(K.dtype)[:, None]
             g -= K_i
-        steps[live] += STEPS_A_CHECK
+        G[live], steps[live] = g, steps[live] + STEPS_A_CHECK
         going = slope.max(axis=1) > CLOSE_GUESS
         if going.sum() < 2:
             break
         if not going.all():
-            state = live, which, g, half_diagonal, may_rise, may_fall
-            live, which, g, half_diagonal, may_rise, may_fall = (array[going] for array in state)
-    return A.clip(low, high), steps
+            state = live, runs, g, half_diagonal, may_rise, may_fall
+            live, runs, g, half_diagonal, may_rise, may_fall = (array[going] for array in state)
+    return A.clip(low, high), G, steps

@@ -16,8 +16,6 @@ from scipy.linalg import get_blas_funcs
 
 from coursekit.arrays import Matrix, Signs, Vector
 
-__all__ = ["smo_steps"]
-
 FLAT = 1e-12  # the least curvature: twin samples have none, and an invalid kernel may have less
 ROUGH_FLAT = 1e-7  # the same in float32
 
@@ -69,28 +67,34 @@ def flat_for(K: Matrix) -> float:
 
 def quick_smo(
     K: Matrix, a: Vector, g: Vector, low: Vector, high: Vector, *, violation: float, limit: int
-) -> tuple[Vector, int]:
+) -> tuple[Vector, Vector, int]:
     """The steps of `smo_steps` from any start, until `kkt_violation` is below `violation`.
 
-    Returns the new duals and the number of steps, at most `limit`. On vectors this short, NumPy
-    takes longer to start an operation than to do it, so a step here uses as few as possible.
+    Returns the new duals, their gradient, and the number of steps, at most `limit`. On vectors this
+    short, NumPy takes longer to start an operation than to do it, so a step uses as few as it can.
     """
     axpy = get_blas_funcs("axpy", (K,))  # adds a multiple of one vector to another, in place
-    n, g, roots = len(a), g.astype(K.dtype), _root_curvatures(K)
+    n, g, half_diagonal = len(a), g.astype(K.dtype), K.diagonal() / 2
+    flat = np.full(n, flat_for(K), dtype=K.dtype)
+    roots: dict[int, Vector] = {}  # the square root of half the curvature, for each i met so far
     # Adding minus infinity takes a sample at its limit out of the running.
     may_rise, may_fall = np.where([a < high, a > low], 0, -np.inf).astype(K.dtype)
     duals, lows, highs = a.tolist(), low.tolist(), high.tolist()
     steps = 0
     while steps < limit:
         i = int((g + may_rise).argmax())
-        g_i, slope = g.item(i), may_fall - g
-        if steps % 8 == 0 and not g_i + slope.item(slope.argmax()) >= violation:
+        slope = may_fall - g
+        slope += g[i, ...]
+        if steps % 8 == 0 and not slope.item(slope.argmax()) >= violation:
             break
-        slope += g_i
-        slope /= roots[i]
+        if (root := roots.get(i)) is None:
+            root = roots[i] = half_diagonal - K[i]
+            root += half_diagonal[i, ...]
+            np.sqrt(np.maximum(root, flat, out=root), out=root)
+        slope /= root
         j = int(slope.argmax())
         a_i, a_j = duals[i], duals[j]
-        t = min(slope.item(j) / roots.item(i, j) / 2, highs[i] - a_i, a_j - lows[j])
+        t = min(slope.item(j) / root.item(j) / 2, highs[i] - a_i, a_j - lows[j])
         if not t > 0:
             break
         axpy(K[i], g, n, -t)
@@ -102,12 +106,4 @@ def quick_smo(
         if t == a_j - lows[j]:
             duals[j], may_fall[j] = lows[j], -np.inf
         steps += 1
-    return np.clip(duals, low, high), steps
-
-
-def _root_curvatures(K: Matrix) -> Matrix:
-    """The square root of half the curvature Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ, for all pairs."""
-    half_diagonal = K.diagonal() / 2
-    roots = half_diagonal - K
-    roots += half_diagonal[:, None]
-    return np.sqrt(roots.clip(flat_for(K), np.inf, out=roots), out=roots)
+    return np.array(duals).clip(low, high), g, steps

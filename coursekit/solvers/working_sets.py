@@ -9,6 +9,8 @@ but is slow to settle the others. `finish` starts from any guess, and solves exa
 Only its result is certified, so a poor guess costs nothing but time.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from coursekit.arrays import Indices, Vector
@@ -29,39 +31,57 @@ from coursekit.solvers.svm_newton import soft_margin_newton
 
 WHOLE = 600  # up to so many samples, choosing a working set costs more than it saves
 VIOLATORS = 128  # the fewest samples that SMO's working set takes from each end of the gradient
+NEAR = 16  # the same for `descend`, which expects few surprises
 LARGEST = 4000  # samples in a working set; their Gram matrix takes 128 MB
-FEW_FREE = 120  # up to so many, a linear system costs about as much as ten steps of SMO
-FIRST_GUESS = 0.1  # the KKT violation at which `descend` can take over, if few samples are free
-CLOSE_GUESS = 0.01  # with more, each wrong one costs a large factorisation, so SMO goes on
+FEW_FREE = 40  # up to so many, a step of `descend` costs about as much as ten of SMO
+MANY_FREE = 200  # above this, it is too slow to mend the free set one sample at a time
+FIRST_GUESS = 0.1  # the KKT violation at which SMO hands over, if few samples are free
+CLOSE_GUESS = 0.02  # with more, each wrong one costs a large factorisation, so SMO goes on
 ROUND_GAIN = 0.1  # a working set is worth solving until its violation has shrunk by this factor
+SLACK = 0.5
 CRAWLING = 10  # steps a sample in one round; SMO that needs more should hand over
 DESCENT_STEPS = NEWTON_STEPS = 200  # in one round; a tenth of that is usual
 NEGLIGIBLE = 1e-12  # a relative error that no certificate could notice
 
 
+class Guess(NamedTuple):
+    """Feasible duals, roughly their gradient, and the steps taken so far."""
+
+    a: Vector
+    g: Vector
+    steps: int
+
+
 def solve(problem: Problem) -> Solution:
     """The quick way to the optimum."""
-    return finish(problem, *guess(problem))
+    return finish(problem, (_guess_whole if len(problem.y) <= WHOLE else _guess_in_rounds)(problem))
 
 
 @np.errstate(all="ignore")  # an overflow shows in the certificate
-def guess(problem: Problem) -> tuple[Vector, int]:
-    """Feasible duals that are nearly optimal, unless SMO starts to crawl; and its steps."""
-    gram, y, n = problem.gram, problem.y, len(problem.y)
-    low, high = dual_box(y, problem.C)
-    a, g = np.zeros(n), y.copy()
-    if n <= WHOLE:
-        K, limit = gram.block(ALL, ALL, rough=True), min(n, problem.max_iter)
-        return quick_smo(K, a, g, low, high, violation=FIRST_GUESS, limit=limit)
+def _guess_whole(problem: Problem) -> Guess:
+    K, n = problem.gram.block(ALL, ALL, rough=True), len(problem.y)
+    box, limit = dual_box(problem.y, problem.C), min(n, problem.max_iter)
+    a, g, steps = quick_smo(K, np.zeros(n), problem.y, *box, violation=FIRST_GUESS, limit=limit)
+    if _count_free(a, *box) <= FEW_FREE or steps == limit:
+        return Guess(a, g, steps)
+    a, g, more = quick_smo(K, a, g, *box, violation=CLOSE_GUESS, limit=limit - steps)
+    return Guess(a, g, steps + more)
+
+
+@np.errstate(all="ignore")
+def _guess_in_rounds(problem: Problem) -> Guess:
+    gram, n = problem.gram, len(problem.y)
+    low, high = dual_box(problem.y, problem.C)
+    all_a, all_g, active = np.zeros(n), problem.y.copy(), np.arange(n)
     steps, limit = 0, min(CRAWLING * n, problem.max_iter)
     while steps < limit:
-        few_free = np.count_nonzero((low < a) & (a < high)) <= FEW_FREE
-        enough, violation = FIRST_GUESS if few_free else CLOSE_GUESS, kkt_violation(a, g, low, high)
-        if not violation > enough:
+        a, g = all_a[active], all_g[active]
+        enough = FIRST_GUESS if _count_free(a, low, high) <= FEW_FREE else CLOSE_GUESS
+        if not (violation := kkt_violation(a, g, low, high)) > enough:
             break
         W = working_set(a, g, low, high, max(VIOLATORS, n // 32), steps)
         allowed = min(CRAWLING * len(W), limit - steps)
-        new, taken = quick_smo(
+        new, _, taken = quick_smo(
             gram.block(W, W, rough=True),
             *(a[W], g[W], low[W], high[W]),
             violation=max(ROUND_GAIN * violation, enough / 2),
@@ -70,31 +90,63 @@ def guess(problem: Problem) -> tuple[Vector, int]:
         moved = np.flatnonzero(new != a[W])
         g -= gram.times(W[moved], (new - a[W])[moved], rough=True)
         a[W], steps = new, steps + taken
+        all_a[active], all_g[active] = a, g
         if taken in (0, allowed):
             break
-    return a, steps
+        if len(kept := _undecided(a, g, low, high)) < 0.8 * len(active):
+            gram, active, low, high = gram.among(kept), active[kept], low[kept], high[kept]
+    return Guess(all_a, all_g, steps)
+
+
+def _undecided(a: Vector, g: Vector, low: Vector, high: Vector) -> Indices:
+    """The samples that may yet move. The others are at a limit, and far from leaving it."""
+    top, bottom = np.where(a < high, g, -np.inf).max(), np.where(a > low, g, np.inf).min()
+    slack = SLACK * max(top - bottom, 0) + FIRST_GUESS
+    return np.flatnonzero(((a < high) & (g > bottom - slack)) | ((a > low) & (g < top + slack)))
+
+
+def _count_free(a: Vector, low: Vector, high: Vector) -> int:
+    return int(np.count_nonzero((low < a) & (a < high)))
 
 
 @np.errstate(all="ignore")
-def finish(problem: Problem, a: Vector, steps: int) -> Solution:
-    """Improve feasible duals until they are certified, or until rounding or `max_iter` stops it."""
-    y, g = problem.y, gradient(problem, a)
-    while steps < problem.max_iter:
+def finish(problem: Problem, guess: Guess) -> Solution:
+    """Improve a guess until it is certified, or until rounding or `max_iter` stops that."""
+    a, steps = _polish(problem, guess)
+    g = gradient(problem, a)
+    while not (solution := certify(problem, a, g, steps)).certificate.converged:
+        if steps >= problem.max_iter:
+            break
         new, taken = _improve(problem, a, g, problem.max_iter - steps)
-        if abs(new.sum()) > NEGLIGIBLE * (y @ new):  # a nearly singular system has spoiled the sum
-            new = balance(new, problem.C)
+        new, steps = _balanced(new, problem.C), steps + taken
         moved = np.flatnonzero(new != a)
         change = (new - a)[moved]
         fall = problem.gram.times(moved, change)
-        gain, noise = change @ (g - fall / 2)[moved], rounding(problem, new)
-        solution = certify(problem, new, g - fall, steps := steps + taken)
-        if solution.certificate.converged:
-            # Updates pile up rounding errors in g. If these could matter, compute it anew.
-            return solution if noise < NEGLIGIBLE else certify_afresh(problem, new, steps)
-        if not gain > noise * abs(change).sum():
+        gain = change @ (g - fall / 2)[moved]
+        if not gain > rounding(problem, new) * abs(change).sum():
             break
         a, g = new, g - fall
-    return certify_afresh(problem, a, steps)
+    # Updates pile up rounding errors in g. If these could matter, compute it anew.
+    sound = solution.certificate.converged and rounding(problem, a) < NEGLIGIBLE
+    return solution if sound else certify_afresh(problem, a, steps)
+
+
+def _polish(problem: Problem, guess: Guess) -> tuple[Vector, int]:
+    """One exact round on the working set that the rough gradient suggests; often the last."""
+    (a, g, steps), (low, high) = guess, dual_box(problem.y, problem.C)
+    limit = min(problem.max_iter - steps, DESCENT_STEPS)
+    if not problem.convex or _count_free(a, low, high) > MANY_FREE:
+        return _balanced(a, problem.C), steps
+    W, support = working_set(a, g, low, high, NEAR, steps), np.flatnonzero(a)
+    g_W = problem.y[W] - problem.gram.block(W, support) @ a[support]
+    new = a.copy()
+    new[W], taken, _ = descend(problem.gram.block(W, W), a[W], g_W, low[W], high[W], limit=limit)
+    return _balanced(new.clip(low, high), problem.C), steps + taken
+
+
+def _balanced(a: Vector, C: Vector) -> Vector:
+    """Restore Σ aᵢ = 0, if a nearly singular system has spoiled it."""
+    return balance(a, C) if abs(a.sum()) > NEGLIGIBLE * abs(a).sum() else a
 
 
 def working_set(a: Vector, g: Vector, low: Vector, high: Vector, extra: int, seed: int) -> Indices:
@@ -114,9 +166,9 @@ def working_set(a: Vector, g: Vector, low: Vector, high: Vector, extra: int, see
 def _improve(problem: Problem, a: Vector, g: Vector, limit: int) -> tuple[Vector, int]:
     """Better duals, by the quickest method that suits the number of free ones; and its steps."""
     gram, (low, high) = problem.gram, dual_box(problem.y, problem.C)
-    n_free, new = np.count_nonzero((low < a) & (a < high)), a.copy()
-    if problem.convex and n_free <= FEW_FREE:
-        W = working_set(a, g, low, high, 16, limit)
+    n_free, new = _count_free(a, low, high), a.copy()
+    if problem.convex and n_free <= MANY_FREE:
+        W = working_set(a, g, low, high, NEAR, limit)
         part = a[W], g[W], low[W], high[W]
         found, steps, solved = descend(gram.block(W, W), *part, limit=min(limit, DESCENT_STEPS))
         new[W] = found.clip(low[W], high[W])
@@ -131,7 +183,7 @@ def _improve(problem: Problem, a: Vector, g: Vector, limit: int) -> tuple[Vector
     # Without a Cholesky factor, or the memory for one, SMO has to go all the way.
     violation = ROUND_GAIN**2 * kkt_violation(a, g, low, high)
     part, limit = (a[W], g[W], low[W], high[W]), min(limit, CRAWLING * len(W))
-    new[W], steps = quick_smo(gram.block(W, W), *part, violation=violation, limit=limit)
+    new[W], _, steps = quick_smo(gram.block(W, W), *part, violation=violation, limit=limit)
     return new, steps
 
 

@@ -3,6 +3,7 @@
 A remark must explain every trial, the passed ones too. One matching number may be chance.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -27,7 +28,10 @@ def diagnose(exercise: Exercise, trials: list[Trial], failed: Trial, expected: A
     """A remark that names the mistake, or "" if it is none that we know."""
     if all(trial.result is None and not trial.error for trial in trials):
         return NO_RETURN
-    known = [*exercise.mistakes.items(), *_usual_mistakes(exercise, failed.inputs)]
+    known = list(exercise.mistakes.items())
+    # The usual slips give wrong results, not errors.
+    if exercise.reference and not any(trial.error for trial in trials):
+        known += _usual_mistakes(exercise.reference, failed.inputs)
     for remark, imitation in known:
         if all(_imitates(exercise, imitation, trial) for trial in [failed, *trials]):
             return remark
@@ -44,13 +48,19 @@ def diagnose(exercise: Exercise, trials: list[Trial], failed: Trial, expected: A
 def _imitates(exercise: Exercise, imitation: Callable[..., Any], trial: Trial) -> bool:
     other = attempt(imitation, trial.inputs)
     if trial.error or other.error:
-        return type(trial.error) is type(other.error)
+        return _complaint(trial) == _complaint(other)
     return same(trial.result, other.result, exercise.rtol, exercise.atol)
 
 
-def _usual_mistakes(exercise: Exercise, inputs: Inputs) -> Iterator[tuple[str, Callable[..., Any]]]:
+def _complaint(trial: Trial) -> tuple[type, list[str]]:
+    """Which error a trial ended in. Half of NumPy's are ValueErrors, so the first word counts."""
+    return type(trial.error), re.findall("[a-z]+", str(trial.error).lower())[:1]
+
+
+def _usual_mistakes(
+    right: Callable[..., Any], inputs: Inputs
+) -> Iterator[tuple[str, Callable[..., Any]]]:
     """The slips that can be made in any exercise, each as a change to the right answer."""
-    right = exercise.reference
 
     def changed(change: Callable[[np.ndarray], Any]) -> Callable[..., Any]:
         return lambda *arguments: change(np.asarray(right(*arguments), dtype=float))

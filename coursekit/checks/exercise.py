@@ -29,7 +29,8 @@ class Exercise:
     ``verify``
         For a task with several valid results, in place of the comparison with the reference:
         ``verify(result, **inputs)`` returns None, or what is wrong as a clause that follows
-        "it returned …;", or a pair of that clause and a remark that names the mistake.
+        "it returned …;", or a pair of that clause and a remark that names the mistake. With it,
+        `reference` may be left out, so that students can read the exercise and learn no answer.
     ``forbidden``
         Functions, classes and modules that would do the work for the student.
     ``rtol``, ``atol``
@@ -51,7 +52,7 @@ class Exercise:
 
     id: str
     _: KW_ONLY
-    reference: Callable[..., Any]
+    reference: Callable[..., Any] | None = None
     examples: Sequence[Inputs] = ()
     generate: Callable[[np.random.Generator, int], Inputs] | None = None
     sizes: Sequence[int] = (1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12, 20)
@@ -64,6 +65,8 @@ class Exercise:
     def __post_init__(self) -> None:
         if not (self.examples or (self.generate and self.sizes)):
             raise ValueError(f"Exercise {self.id!r} has no inputs. Give it examples or generate.")
+        if not (self.reference or self.verify):
+            raise ValueError(f"Exercise {self.id!r} cannot judge. Give it reference or verify.")
 
 
 def inputs_for(exercise: Exercise, seed: int | None = None) -> list[Inputs]:

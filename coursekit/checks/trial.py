@@ -74,7 +74,7 @@ class _Watcher:
         self.modules = {thing.__name__ for thing in forbidden if inspect.ismodule(thing)}
         self.codes = {
             member.__code__: thing.__name__
-            for thing in forbidden
+            for thing in filter(None, forbidden)
             for member in (vars(thing).values() if inspect.isclass(thing) else [thing])
             if hasattr(member, "__code__")
         }

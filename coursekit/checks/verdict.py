@@ -30,7 +30,7 @@ def judge(exercise: Exercise, answer: Any, seed: int | None = None) -> Verdict:
     cases = sorted(inputs_for(exercise, seed), key=count)
     if problem := _uncallable(exercise, answer, list(cases[0])):
         return Verdict(evidence=(problem,))
-    trials = []
+    trials: list[Trial] = []
     for inputs in cases:
         trial = attempt(answer, inputs, [exercise.reference, *exercise.forbidden])
         if isinstance(trial.error, NotImplementedError) and not trials:
@@ -42,7 +42,7 @@ def judge(exercise: Exercise, answer: Any, seed: int | None = None) -> Verdict:
             return Verdict(evidence=(evidence,), mistake=ENDLESS)
         trials.append(trial)
     for trial in trials:
-        expected = None if exercise.verify else _expected(exercise, trial)
+        expected = _expected(exercise, trial)
         fault, mistake = _fault(exercise, trial, expected)
         if fault:
             mistake = mistake or diagnose(exercise, trials, trial, expected)
@@ -82,6 +82,8 @@ def _not_started(answer: Any, trial: Trial) -> Verdict:
 
 
 def _expected(exercise: Exercise, trial: Trial) -> Any:
+    if exercise.verify or not exercise.reference:
+        return None
     reference = attempt(exercise.reference, trial.inputs)
     if reference.error:  # the fault is the exercise's, and must not pass for the student's
         raise RuntimeError(f"The reference of {exercise.id!r} fails.") from reference.error

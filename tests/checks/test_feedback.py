@@ -100,6 +100,21 @@ def test_a_chance_match_is_not_called_a_mistake(said):
     assert "sign" not in said(lambda X, b: np.array([-2, -3]) * len(X))
 
 
+def test_an_error_is_not_taken_for_another_mistake_that_raises(said):
+    doubled = Exercise(
+        "doubled",
+        reference=lambda n: 2 * n,
+        examples=[{"n": 1}, {"n": 2}],
+        mistakes={"Shapes clash.": lambda n: np.ones(2) + np.ones(3)},
+    )
+    text = said(lambda n: len(n), doubled)
+    assert "a mean where" not in text
+    text = said(lambda n: int("n"), doubled)
+    assert "clash" not in text
+    text = said(lambda n: np.ones(5) * np.ones(4), doubled)
+    assert "clash" in text
+
+
 def test_a_stub_is_not_started(said):
     assert said(stub) == "○ column_sums: not started\n"
     assert "unfinished" in said(lambda X, b: stub(X, b))
@@ -152,6 +167,17 @@ def test_ready_follows_the_latest_check(said):
 def test_a_misspelt_id_gets_a_suggestion():
     with pytest.raises(ValueError, match="Did you mean 'row_lengths'"):
         check("rowlength", right)
+
+
+def test_a_property_can_stand_in_for_the_reference(said):
+    def verify(root, x):
+        return None if np.isclose(root**2, x) else "its square is not x"
+
+    root = Exercise("root", examples=[{"x": 4.0}, {"x": 9.0}], verify=verify)
+    assert "passed" in said(lambda x: -(x**0.5), root)
+    assert "For x = 9 it returned 4.5; its square is not x." in said(lambda x: x / 2, root)
+    with pytest.raises(ValueError, match="reference or verify"):
+        Exercise("root", examples=[{"x": 4.0}])
 
 
 def test_a_broken_reference_is_not_the_students_fault():

@@ -1,6 +1,7 @@
 """Settings for the whole test run: unit tests, doctests and notebooks."""
 
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -38,3 +39,21 @@ def fail_if_skipped_in_ci(report):
         report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
         vars(report).pop("wasxfail", None)
     return report
+
+
+@pytest.fixture
+def chromium_page():
+    """A blank page in the Chromium on PATH."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    browser_path = next(filter(None, map(shutil.which, names)), None)
+    if not browser_path:
+        pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=browser_path, args=quiet)
+        page = browser.new_page(viewport={"width": 1280, "height": 1000})
+        page.set_default_timeout(120_000)  # only to catch a hang
+        yield page
+        browser.close()

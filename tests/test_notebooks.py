@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import itertools
 import json
 import re
 import subprocess
@@ -52,9 +53,9 @@ def test_links_lead_somewhere(path):
 
 
 def test_lessons_and_sheets_are_linked_in_order():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(14))
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(max(14, len(LESSONS))))
     assert [path.name for path in SOLUTIONS] == [path.name for path in LESSONS[1:]]
-    for lesson, following in zip(LESSONS, LESSONS[1:], strict=False):
+    for lesson, following in itertools.pairwise(LESSONS):
         assert f"({following.name})" in cells(lesson, "markdown")[-1].source
         assert f"({lesson.name})" in cells(following, "markdown")[0].source
     for lesson, sheet in zip(LESSONS[1:], SOLUTIONS, strict=True):
@@ -120,7 +121,7 @@ def test_every_check_is_on_one_sheet():
 @each(SOLUTIONS)
 def test_a_sheet_is_complete_and_its_marks_are_independent(path):
     names = graded(path, "code")
-    assert len(names) >= (1 if path == SOLUTIONS[-1] else 5)
+    assert len(names) >= (1 if path.stem == "13_project" else 5)
     assert graded(path, "markdown")
     assert prose(path).count("<summary>") >= len(names)
     for cell in cells(path, "code"):

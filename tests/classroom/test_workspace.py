@@ -1,9 +1,5 @@
-import contextlib
 import json
-import os
-import subprocess
 import sys
-import time
 import urllib.error
 import urllib.request
 from pathlib import Path
@@ -11,6 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 from classroom.mock import refused, run, save
+from classroom.server import serving
 
 from coursekit.classroom import workspace
 
@@ -93,36 +90,6 @@ def test_start_finds_its_workspace_or_makes_one(course, tmp_path, monkeypatch):
         assert (expected / LESSON).is_file()
     assert [path.name for path in clone.iterdir()] == ["notebooks"]
     assert list(elsewhere.iterdir()) == [new]
-
-
-@contextlib.contextmanager
-def serving(home):
-    """``coursekit start``, for a user who has another python3 kernel, preferred to ours."""
-    decoy = {"argv": ["no-such-python", "{connection_file}"], "display_name": "Other"}
-    save(home / "data/kernels/python3/kernel.json", decoy)
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("JUPYTER")} | {
-        "JUPYTER_PATH": str(home / "data"),
-        "JUPYTER_DATA_DIR": str(home / "data"),
-        "JUPYTER_CONFIG_DIR": str(home / "config"),
-        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
-        "IPYTHONDIR": str(home / "ipython"),
-    }
-    command = [sys.executable, "-m", "coursekit", "start", "--no-browser", "--port", "0"]
-    with (home / "log").open("wb") as log:
-        server = psutil.Popen(
-            command, cwd=home, env=environment, stdout=log, stderr=subprocess.STDOUT
-        )
-    try:
-        while b"Control-C" not in (home / "log").read_bytes():
-            assert server.poll() is None, (home / "log").read_text("utf-8")
-            time.sleep(0.1)
-        (record,) = home.glob("runtime/jpserver-*.json")
-        yield json.loads(record.read_bytes())
-    finally:
-        for process in [*server.children(recursive=True), server] if server.poll() is None else []:
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-        server.wait()
 
 
 def test_start_serves_lesson_00_on_loopback_with_a_token_and_our_own_kernel(tmp_path):

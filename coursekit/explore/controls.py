@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets
+import numpy as np
 
 LOOK = {"style": {"description_width": "130px"}, "layout": {"width": "600px", "max_width": "95%"}}
 
@@ -14,7 +15,7 @@ class Slider:
     """A slider over `positions`, which need not be evenly spaced; `format` writes one as text."""
 
     label: str
-    positions: Sequence[Any]
+    positions: Sequence[Any] | np.ndarray
     start: Any
     format: str = "{:g}"
 

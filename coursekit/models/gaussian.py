@@ -29,8 +29,8 @@ class GaussianClassifier(Classifier):
     training set, unless given. `predict` takes the most probable class; with a `loss_matrix` L,
     indexed [true, predicted] in the order of ``classes_``, it takes the least expected loss.
 
-    Learned: ``priors_``, ``means_``, ``covariance_``, and ``coef_`` and ``intercept_``. For two
-    classes these are w and b of the log-odds; for more they have one row a class.
+    Learned: ``classes_``, ``priors_``, ``means_``, ``covariance_``, ``coef_`` and ``intercept_``.
+    For two classes the last two are w and b of the log-odds; for more they have one row a class.
 
     >>> X, y = [[0], [2], [4], [6]], ["well", "well", "ill", "ill"]
     >>> GaussianClassifier().fit(X, y).predict([[2.8]]).tolist()
@@ -38,6 +38,9 @@ class GaussianClassifier(Classifier):
     >>> GaussianClassifier(loss_matrix=[[0, 10], [1, 0]]).fit(X, y).predict([[2.8]]).tolist()
     ['ill']
     """
+
+    coef_: np.ndarray
+    intercept_: Any
 
     def __init__(self, *, loss_matrix: Any = None, priors: Any = None) -> None:
         self.loss_matrix = loss_matrix

@@ -26,8 +26,9 @@ from coursekit.validation import (
 class Perceptron(LinearClassifier):
     """Adds yᵢ x̃ᵢ to the weights at each mistake, until a pass over the samples makes none.
 
-    The rows are taken in the order given; `shuffle` puts them in one random order first.
-    After `max_epochs` passes it warns, and keeps the last weights.
+    The rows are taken in the order given; `shuffle` puts them in one random order first, drawn
+    from `random_state`. After `max_epochs` passes it warns, and keeps the last weights.
+    ``fit_intercept=False`` fixes b = 0.
 
     Learned: ``coef_``, ``intercept_``, ``n_iter_`` (passes, the clean one included),
     ``n_updates_``, and ``certificate_``, whose objective is the criterion Σ max(0, −yᵢ f(xᵢ)).
@@ -61,7 +62,8 @@ class Perceptron(LinearClassifier):
         bias = check_flag(self.fit_intercept, "fit_intercept")
         rows = Augment().fit_transform(samples) if bias else samples
         shuffle = check_flag(self.shuffle, "shuffle")
-        order = as_generator(self.random_state).permutation(n) if shuffle else slice(None)
+        rng = as_generator(self.random_state)
+        order = rng.permutation(n) if shuffle else slice(None)
         try:
             with np.errstate(over="raise", invalid="raise"):
                 w, n_updates, passes = _train(rows[order], signs[order], max_epochs)

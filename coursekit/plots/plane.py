@@ -15,6 +15,7 @@ from coursekit.plots.canvas import COLORS, MARKERS
 from coursekit.validation import as_labels, as_matrix, as_vector, unique_labels
 
 Limits = tuple[float, float, float, float]
+Style = dict[str, Any]
 TINT = 0.16  # a region's share of its class's colour; the rest is white
 
 
@@ -56,8 +57,9 @@ def samples(
     style = {"edgecolors": "white", "linewidths": 0.4} | style
     for k, label in enumerate(classes):
         name = f"$y = {label:+g}$" if classes == [-1, 1] else str(label)
-        look = {"color": COLORS[k % len(COLORS)], "marker": MARKERS[k % len(MARKERS)], "zorder": 3}
-        size = area * (1.4 if look["marker"] in ("^", "v", "<", "*") else 1)  # these look smaller
+        marker = MARKERS[k % len(MARKERS)]
+        look: Style = {"color": COLORS[k % len(COLORS)], "marker": marker, "zorder": 3}
+        size = area * (1.4 if marker in ("^", "v", "<", "*") else 1)  # these look smaller
         ax.scatter(*X[y == label].T, s=size, label=name, **(look | style))
     left, right, bottom, top = limits or limits_around(X, equal=equal)
     ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=names[0], ylabel=names[1])
@@ -80,8 +82,8 @@ def _emptiest_corner(spots: Matrix, entries: int) -> str:
 
 def highlight(ax: Axes, points: Any, **style: Any) -> None:
     """Put a ring around one point, or around each row of `points`."""
-    look = {"s": 130, "facecolors": "none", "edgecolors": "black", "linewidths": 1.2, "zorder": 4}
-    ax.scatter(*np.reshape(points, (-1, 2)).T, **(look | style))
+    ring: Style = {"s": 130, "facecolors": "none", "edgecolors": "black", "linewidths": 1.2}
+    ax.scatter(*np.reshape(points, (-1, 2)).T, **(ring | {"zorder": 4} | style))
 
 
 def line(ax: Axes, w: Any, b: float = 0.0, *, shade: bool = False, **style: Any) -> None:
@@ -101,7 +103,8 @@ def line(ax: Axes, w: Any, b: float = 0.0, *, shade: bool = False, **style: Any)
     reach = np.hypot(np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim()))  # enough to leave the picture
     ends = centre - distance * normal + np.outer([-reach, reach], along)
     ax.set_autoscale_on(False)
-    ax.plot(*ends.T, **({"color": "black", "linewidth": 1.6, "zorder": 2} | style))
+    look: Style = {"color": "black", "linewidth": 1.6, "zorder": 2}
+    ax.plot(*ends.T, **(look | style))
     for k, side in enumerate((-1, 1) if shade else ()):
         far = ends[::-1] + side * (abs(distance) + reach) * normal
         ax.fill(*np.vstack([ends, far]).T, color=tint(k), linewidth=0, zorder=0)
@@ -147,7 +150,7 @@ def regions(
     lead = _leads(model, points, classes).reshape(resolution, resolution, -1)
     x1, x2 = points.T.reshape(2, resolution, resolution)
     ax.set_autoscale_on(False)
-    for k in np.flatnonzero((lead > 0).any(axis=(0, 1))):
+    for k in np.flatnonzero((lead > 0).any(axis=(0, 1))).tolist():
         ax.contourf(x1, x2, lead[..., k], [0, np.inf], colors=[tint(k)], zorder=0)
         if (lead[..., k] < 0).any() and not (lead.shape[2] == 2 and k == 0):
             ax.contour(x1, x2, lead[..., k], [0], colors="black", linewidths=1.2, zorder=2)

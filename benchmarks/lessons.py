@@ -1,0 +1,63 @@
+"""How long a student waits: for each lesson to run, and for each explorer's next picture.
+
+    python benchmarks/lessons.py
+
+A lesson's time includes the start of its kernel. An explorer's runs from the change of a widget's
+value until the new picture has been handed to IPython, at every position of every control.
+"""
+
+import statistics
+import time
+from pathlib import Path
+
+import nbformat
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from nbclient import NotebookClient
+
+from coursekit import explore
+
+LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+
+
+def lesson_seconds(path: Path) -> float:
+    notebook = nbformat.read(path, as_version=4)
+    start = time.perf_counter()
+    NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
+    return time.perf_counter() - start
+
+
+def redraw_milliseconds(explorer: explore.Explorer) -> list[float]:
+    """One control at a time goes through its positions, and then back to where it was."""
+    times = []
+    with capture_output() as shown:
+        explorer._ipython_display_()
+        for name, widget in explorer._widgets.items():
+            for position in [*explorer._controls[name].positions, widget.value]:
+                if position != widget.value:
+                    start = time.perf_counter()
+                    widget.value = position
+                    times.append(1e3 * (time.perf_counter() - start))
+    pictures = sum("image/png" in output.data for output in shown.outputs)
+    assert pictures == len(times) + 1, "a change gave no picture"
+    return times
+
+
+def main() -> None:
+    InteractiveShell.instance()
+    names = [name for name in explore.__all__ if name.islower() and not name.startswith("show_")]
+    print("| Lesson | Seconds | Explorer: median / longest redraw, ms |\n|---|---|---|")
+    total = 0.0
+    for path in LESSONS:
+        seconds, text = lesson_seconds(path), path.read_text(encoding="utf-8")
+        redraws = []
+        for name in (name for name in names if f"explore.{name}(" in text):
+            times = redraw_milliseconds(getattr(explore, name)())
+            redraws.append(f"`{name}` {statistics.median(times):.0f} / {max(times):.0f}")
+        print(f"| {path.stem[:2]} | {seconds:.1f} | {', '.join(redraws)} |", flush=True)
+        total += seconds
+    print(f"| All | {total:.0f} | |")
+
+
+if __name__ == "__main__":
+    main()

@@ -6,18 +6,14 @@ is kept in attributes whose names end in an underscore.
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping, Sequence, Set
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from scipy import sparse
 
-from coursekit.arrays import Indices, Labels
+from coursekit.arrays import Labels
 from coursekit.metrics import accuracy
 from coursekit.validation import check_fitted
-
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 @cache
@@ -58,7 +54,7 @@ class Estimator:
     def _parts(self) -> dict[str, Any]:
         """The estimators inside this one, by name."""
         options = self.get_params(deep=False)
-        return {name: value for name, value in options.items() if _is_estimator(value)}
+        return {name: value for name, value in options.items() if is_estimator(value)}
 
     def _set_option(self, name: str, value: Any) -> None:
         setattr(self, name, value)
@@ -161,60 +157,16 @@ class Transformer(Estimator):
         return tags
 
 
-def _is_estimator(value: Any) -> bool:
+def is_estimator(value: Any) -> bool:
+    """Whether `value` is an estimator, ours or scikit-learn's, and not just the class of one."""
     return hasattr(value, "get_params") and not isinstance(value, type)
-
-
-def estimator_type(estimator: Any) -> str | None:
-    """Whether an estimator, ours or scikit-learn's, is a "classifier", a "regressor" or neither."""
-    if isinstance(estimator, Estimator) or not hasattr(estimator, "__sklearn_tags__"):
-        return getattr(estimator, "_estimator_type", None)
-    return estimator.__sklearn_tags__().estimator_type
-
-
-def is_classifier(estimator: Any) -> bool:
-    """Whether an estimator predicts classes."""
-    return estimator_type(estimator) == "classifier"
-
-
-def check_estimator_like(value: Any, name: str, methods: tuple[str, ...] = ("fit",)) -> None:
-    """Refuse anything but an estimator that has all the given methods."""
-    if isinstance(value, type):
-        raise ValueError(
-            f"{name} is the class {value.__name__}, but an estimator is needed. "
-            f"Add brackets: {value.__name__}()."
-        )
-    for method in (*methods, "get_params"):
-        if not hasattr(value, method):
-            raise ValueError(
-                f"{name} is a {type(value).__name__}, which has no {method} method. "
-                f"An estimator with {' and '.join(methods)} is needed."
-            )
-
-
-class _Delegated:
-    def __init__(self, method: Callable[..., Any]) -> None:
-        self.method = method
-
-    def __get__(self, wrapper: Any, kind: type | None = None) -> Any:
-        if wrapper is not None:
-            getattr(wrapper._delegate, self.method.__name__)  # AttributeError if it has none
-        return self.method.__get__(wrapper, kind)
-
-
-def if_delegate_has_it(method: Method) -> Method:
-    """Let a wrapper's method exist only if its ``_delegate`` has one of that name.
-
-    Callers ask ``hasattr(model, "predict_proba")``, and a wrapper should give the true answer.
-    """
-    return cast(Method, _Delegated(method))
 
 
 def clone(original: Any) -> Any:
     """A new, unfitted estimator with the same options. It works on scikit-learn's too."""
     if original is None or isinstance(original, str | int | float):
         return original
-    if _is_estimator(original):
+    if is_estimator(original):
         if hasattr(original, "__sklearn_clone__"):
             return original.__sklearn_clone__()
         return type(original)(**clone(original.get_params(deep=False)))
@@ -223,51 +175,3 @@ def clone(original: Any) -> Any:
     if type(original) in (list, tuple):
         return type(original)(clone(item) for item in original)
     return copy.deepcopy(original)
-
-
-def attributes_of(model: Any, *names: str) -> dict[str, Any]:
-    """Those of the named attributes that the model has."""
-    return {name: getattr(model, name) for name in names if hasattr(model, name)}
-
-
-def same_options(a: Any, b: Any) -> bool:
-    """Whether two estimators, or two values of an option, are sure to behave alike."""
-    if a is b or type(a) is not type(b):
-        return a is b
-    if _is_estimator(a) and not hasattr(a, "__sklearn_clone__"):  # that may keep what was learned
-        return same_options(a.get_params(deep=False), b.get_params(deep=False))
-    if isinstance(a, dict):
-        return same_options(list(a.items()), list(b.items()))
-    if isinstance(a, list | tuple):
-        return len(a) == len(b) and all(map(same_options, a, b))
-    return isinstance(a, str | int | float | np.generic | np.ndarray) and np.array_equal(a, b)
-
-
-def first_twins(values: Sequence[Any]) -> list[int]:
-    """For each value, the position of the first one that has the `same_options`."""
-    distinct: list[int] = []
-    twins = []
-    for i, value in enumerate(values):
-        twins.append(next((j for j in distinct if same_options(value, values[j])), i))
-        if twins[-1] == i:
-            distinct.append(i)
-    return twins
-
-
-def count_rows(X: Any) -> int:
-    """The number of samples in an array, sparse matrix, DataFrame or list."""
-    if sparse.issparse(X):
-        return int(X.shape[0])
-    single = isinstance(X, str | Mapping | Set) or getattr(X, "shape", None) == ()
-    if single or not (hasattr(X, "__len__") or hasattr(X, "__array__")):
-        raise ValueError(f"X is a {type(X).__name__}, but a table or a list of samples is needed.")
-    return len(X) if hasattr(X, "__len__") else len(np.asarray(X))
-
-
-def take_rows(X: Any, rows: Indices) -> Any:
-    """The given rows of X, by position, in the same kind of container."""
-    if hasattr(X, "iloc"):
-        return X.iloc[rows]
-    if sparse.issparse(X):
-        return X.tocsr()[rows]
-    return [X[i] for i in rows] if isinstance(X, list | tuple) else np.asarray(X)[rows]

@@ -22,7 +22,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from coursekit.arrays import Indices, Labels
-from coursekit.base import Classifier, clone, take_rows
+from coursekit.base import Classifier, clone
+from coursekit.rows import take_rows
 
 
 class Task(NamedTuple):

@@ -11,7 +11,7 @@ from scipy.linalg.lapack import dpotrf
 
 from coursekit import kernels
 from coursekit.arrays import Indices, Matrix, Samples
-from coursekit.base import count_rows, take_rows
+from coursekit.rows import count_rows, take_rows
 from coursekit.solvers.gram import ALL, FunctionGram, Gram, ProductGram, RBFGram, StoredGram
 from coursekit.validation import as_samples
 
@@ -48,7 +48,7 @@ class Kernel:
 
         quick = not (callable(self.kind) or sparse.issparse(A) or sparse.issparse(B))
         factored = self._factored(A, B) if quick else None
-        return factored or FunctionGram(compute, np.arange(count_rows(A)), np.arange(count_rows(B)))
+        return factored or FunctionGram(compute, (count_rows(A), count_rows(B)))
 
     def for_training(self, X: Any) -> tuple[Gram, bool]:
         """The Gram matrix of X with itself, and whether it is positive semi-definite."""

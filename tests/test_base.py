@@ -10,9 +10,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from coursekit import LogisticRegression, datasets
-from coursekit.base import Classifier, Estimator, clone, count_rows, take_rows
+from coursekit.base import Classifier, Estimator, clone
 from coursekit.certificate import Certificate
 from coursekit.features import Augment, Standardize
+from coursekit.rows import count_rows, take_rows
 
 BLOBS = datasets.make_blobs()
 
@@ -104,6 +105,11 @@ def test_rows_are_counted_and_taken_by_position(container):
         [5, 6],
         [1, 2],
     ]
+
+
+def test_a_masked_entry_stays_missing_when_rows_are_taken():
+    X = np.ma.masked_equal([[1, 2], [-99, 4], [5, 6]], -99)
+    assert take_rows(X, np.array([1, 0])).tolist() == [[None, 4], [1, 2]]
 
 
 @pytest.mark.parametrize("X", ["one text", 3, None])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.arrays import Indices, Labels
-from coursekit.base import take_rows
+from coursekit.rows import take_rows
 from coursekit.validation import check_choice, unique_labels
 
 

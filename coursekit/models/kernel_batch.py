@@ -14,9 +14,10 @@ import numpy as np
 from scipy import sparse
 
 from coursekit.arrays import Indices, Matrix, Vector
-from coursekit.base import clone, count_rows, take_rows
+from coursekit.base import clone
 from coursekit.batch import Task, attempt, failed, group_positions
 from coursekit.kernel_options import Kernel, as_inputs, is_table
+from coursekit.rows import count_rows, take_rows
 from coursekit.solvers.lock_step import solve_many
 
 SPARSE_WEIGHTS = 0.05  # below this share of nonzero weights, a sparse product is the quicker

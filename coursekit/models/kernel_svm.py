@@ -8,12 +8,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from coursekit.arrays import Indices, Labels, Signs, Vector
-from coursekit.base import Classifier, clone, count_rows, take_rows
+from coursekit.base import Classifier, clone
 from coursekit.batch import Task
 from coursekit.errors import ConvergenceWarning
 from coursekit.kernel_options import NAMES, Kernel, as_inputs, is_table, scale_gamma
 from coursekit.models import kernel_batch
 from coursekit.models.kernel_batch import SupportPool
+from coursekit.rows import count_rows, take_rows
 from coursekit.solvers import working_sets
 from coursekit.solvers.gram import Gram
 from coursekit.solvers.kernel_dual import Problem, Solution, solve_plainly

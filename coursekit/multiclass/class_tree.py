@@ -8,9 +8,9 @@ from scipy import sparse
 
 from coursekit import batch
 from coursekit.arrays import Indices, Labels, Matrix
-from coursekit.base import count_rows, take_rows
 from coursekit.multiclass.one_vs_rest import OneVsRest
 from coursekit.multiclass.reduction import Reduction, binary_scores
+from coursekit.rows import count_rows, take_rows
 from coursekit.validation import as_samples, check_fitted
 
 

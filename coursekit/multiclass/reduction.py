@@ -11,16 +11,11 @@ import numpy as np
 
 from coursekit import batch
 from coursekit.arrays import Indices, Labels, Matrix
-from coursekit.base import (
-    Classifier,
-    attributes_of,
-    check_estimator_like,
-    clone,
-    count_rows,
-    take_rows,
-)
+from coursekit.base import Classifier, clone
 from coursekit.certificate import Certificate
+from coursekit.rows import count_rows, take_rows
 from coursekit.validation import as_labels, check_fitted, encode_classes
+from coursekit.wrapping import attributes_of, check_estimator_like
 
 SCORES_AT_ONCE = 4_000_000  # 32 MB, however many rows and classifiers there are
 

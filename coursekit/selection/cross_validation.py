@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from coursekit.arrays import Indices, Matrix, Vector
-from coursekit.base import is_classifier
 from coursekit.selection.evaluation import evaluate, prepare, scores_of
 from coursekit.validation import as_generator, check_flag, unique_labels
+from coursekit.wrapping import is_classifier
 
 
 def cross_val_score(

@@ -10,16 +10,12 @@ import numpy as np
 
 from coursekit import batch
 from coursekit.arrays import Labels
-from coursekit.base import (
-    check_estimator_like,
-    clone,
-    count_rows,
-    first_twins,
-    take_rows,
-)
+from coursekit.base import clone
+from coursekit.rows import count_rows, take_rows
 from coursekit.selection.folds import Split, as_splits
 from coursekit.selection.scoring import Scorer, as_scorer
 from coursekit.validation import as_labels, check_choice
+from coursekit.wrapping import check_estimator_like, first_twins
 
 SECONDS_BEFORE_BAR = 2  # a bar for less than this would only flicker
 

@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from coursekit.arrays import Indices, Labels
-from coursekit.base import count_rows, is_classifier
+from coursekit.rows import count_rows
 from coursekit.validation import as_generator, as_labels, check_flag, check_integer, unique_labels
+from coursekit.wrapping import is_classifier
 
 Split: TypeAlias = tuple[Indices, Indices]
 """The rows to train on, and the rows to hold out."""

@@ -8,15 +8,9 @@ import numpy as np
 
 from coursekit import batch
 from coursekit.arrays import Labels
-from coursekit.base import (
-    Estimator,
-    check_estimator_like,
-    clone,
-    estimator_type,
-    first_twins,
-    if_delegate_has_it,
-    take_rows,
-)
+from coursekit.base import Estimator, clone
+from coursekit.rows import take_rows
+from coursekit.wrapping import check_estimator_like, estimator_type, first_twins, if_delegate_has_it
 
 
 def make_pipeline(*steps: Any) -> "Pipeline":

@@ -9,9 +9,9 @@ import numpy as np
 
 from coursekit import batch, metrics
 from coursekit.arrays import Labels
-from coursekit.base import estimator_type
 from coursekit.models.polynomial_regression import r_squared
 from coursekit.validation import check_choice, unique_labels
+from coursekit.wrapping import estimator_type
 
 Scorer: TypeAlias = Callable[[Sequence[Any], Any, Labels], list[Any]]
 """From fitted models, X and y to a score, or an exception, for each model."""

@@ -9,19 +9,13 @@ import numpy as np
 
 from coursekit import batch
 from coursekit.arrays import Labels, Vector
-from coursekit.base import (
-    Estimator,
-    attributes_of,
-    clone,
-    count_rows,
-    estimator_type,
-    if_delegate_has_it,
-    take_rows,
-)
+from coursekit.base import Estimator, clone
+from coursekit.rows import count_rows, take_rows
 from coursekit.selection.cross_validation import as_values
 from coursekit.selection.evaluation import count_workers, evaluate, in_parallel, prepare
 from coursekit.selection.folds import Split
 from coursekit.validation import as_labels, check_fitted, check_flag
+from coursekit.wrapping import attributes_of, estimator_type, if_delegate_has_it
 
 
 class GridSearchCV(Estimator):

@@ -11,9 +11,10 @@ from scipy import sparse
 from sklearn.svm import SVC
 
 from coursekit import ConvergenceWarning, KernelSVM, OneVsOne
-from coursekit.base import clone, take_rows
+from coursekit.base import clone
 from coursekit.batch import Task, decide_many, fit_many
 from coursekit.datasets import load_digits, load_letter, make_blobs, make_moons
+from coursekit.rows import take_rows
 
 BLOBS = make_blobs(160, centers=[(0, 0), (2, 0), (0, 2), (2, 2)])
 

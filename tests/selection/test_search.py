@@ -246,3 +246,10 @@ def test_a_dask_cluster_gives_the_same_results():
     ):
         assert all_results() == expected
     assert stream.data, "nothing ran on the cluster"
+
+
+@pytest.mark.parametrize("wrap", [lambda model: model, OneVsOne, make_pipeline])
+def test_a_masked_entry_is_reported_and_not_trained_on(wrap):
+    X = np.arange(40.0).reshape(20, 2)
+    with pytest.raises(ValueError, match=r"\(NaN\) in row 7, column 1"):
+        cross_val_score(wrap(SoftMarginSVM()), np.ma.masked_equal(X, 15), np.arange(20) % 2)

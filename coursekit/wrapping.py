@@ -1,0 +1,84 @@
+"""What a pipeline, a search or a reduction needs to know about the estimators that it wraps."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from coursekit.base import Estimator, is_estimator
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def estimator_type(estimator: Any) -> str | None:
+    """Whether an estimator, ours or scikit-learn's, is a "classifier", a "regressor" or neither."""
+    if isinstance(estimator, Estimator) or not hasattr(estimator, "__sklearn_tags__"):
+        return getattr(estimator, "_estimator_type", None)
+    return estimator.__sklearn_tags__().estimator_type
+
+
+def is_classifier(estimator: Any) -> bool:
+    """Whether an estimator predicts classes."""
+    return estimator_type(estimator) == "classifier"
+
+
+def check_estimator_like(value: Any, name: str, methods: tuple[str, ...] = ("fit",)) -> None:
+    """Refuse anything but an estimator that has all the given methods."""
+    if isinstance(value, type):
+        raise ValueError(
+            f"{name} is the class {value.__name__}, but an estimator is needed. "
+            f"Add brackets: {value.__name__}()."
+        )
+    for method in (*methods, "get_params"):
+        if not hasattr(value, method):
+            raise ValueError(
+                f"{name} is a {type(value).__name__}, which has no {method} method. "
+                f"An estimator with {' and '.join(methods)} is needed."
+            )
+
+
+class _Delegated:
+    def __init__(self, method: Callable[..., Any]) -> None:
+        self.method = method
+
+    def __get__(self, wrapper: Any, kind: type | None = None) -> Any:
+        if wrapper is not None:
+            getattr(wrapper._delegate, self.method.__name__)  # AttributeError if it has none
+        return self.method.__get__(wrapper, kind)
+
+
+def if_delegate_has_it(method: Method) -> Method:
+    """Let a wrapper's method exist only if its ``_delegate`` has one of that name.
+
+    Callers ask ``hasattr(model, "predict_proba")``, and a wrapper should give the true answer.
+    """
+    return cast(Method, _Delegated(method))
+
+
+def attributes_of(model: Any, *names: str) -> dict[str, Any]:
+    """Those of the named attributes that the model has."""
+    return {name: getattr(model, name) for name in names if hasattr(model, name)}
+
+
+def same_options(a: Any, b: Any) -> bool:
+    """Whether two estimators, or two values of an option, are sure to behave alike."""
+    if a is b or type(a) is not type(b):
+        return a is b
+    if is_estimator(a) and not hasattr(a, "__sklearn_clone__"):  # that may keep what was learned
+        return same_options(a.get_params(deep=False), b.get_params(deep=False))
+    if isinstance(a, dict):
+        return same_options(list(a.items()), list(b.items()))
+    if isinstance(a, list | tuple):
+        return len(a) == len(b) and all(map(same_options, a, b))
+    return isinstance(a, str | int | float | np.generic | np.ndarray) and np.array_equal(a, b)
+
+
+def first_twins(values: Sequence[Any]) -> list[int]:
+    """For each value, the position of the first one that has the `same_options`."""
+    distinct: list[int] = []
+    twins = []
+    for i, value in enumerate(values):
+        twins.append(next((j for j in distinct if same_options(value, values[j])), i))
+        if twins[-1] == i:
+            distinct.append(i)
+    return twins

@@ -50,7 +50,7 @@ class SubgraphCounts(Transformer):
     The signs ``-``, ``=``, ``#`` and ``:`` are the edge labels single, double, triple and aromatic;
     any other is written ``<label>``. Each set of edges counts once, whichever way it is read, and
     whatever other edges its nodes have: a triangle holds three paths. Patterns that ``fit`` did
-    not see are not counted.
+    not see are not counted. ``vocabulary_`` gives the column of each of the others.
 
     >>> ethanol = Graph(["C", "C", "O"], [(0, 1), (1, 2)])
     >>> phi = SubgraphCounts().fit([ethanol])

@@ -67,7 +67,7 @@ class Polynomial(Transformer):
     """All products of 1 to p = ``degree`` columns: (d + p choose p) − 1 features.
 
     The constant 1 is left out, since a linear model has its own bias; ``include_bias=True`` puts
-    it first. Sparse input gives a sparse result.
+    it first. Sparse input gives a sparse result. ``n_output_features_`` is the number of features.
 
     >>> phi = Polynomial(degree=2)
     >>> phi.fit_transform([[2, 3]]).tolist()
@@ -149,11 +149,12 @@ def _refuse_overflow(features: Samples, what: str) -> Samples:
 
 
 class DistanceMap(Transformer):
-    """Closeness to each of m prototypes: φⱼ(x) = exp(−‖x − pⱼ‖² / ``width``²).
+    """Closeness to each of m prototypes: φⱼ(x) = exp(−‖x − pⱼ‖² / width²).
 
     ``prototypes`` is an (m, d) table of points; or the number m, to draw that many different
     training samples at random; or None, to use every different training sample.
     With the same ``random_state``, a larger m keeps the prototypes of a smaller one.
+    ``prototypes_`` holds those in use.
 
     >>> DistanceMap(prototypes=[[0, 0], [1, 0]]).fit_transform([[0, 0]]).round(3).tolist()
     [[1.0, 0.368]]

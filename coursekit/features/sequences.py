@@ -25,6 +25,7 @@ class NGrams(Transformer):
         a list of words gives one to each possible n-gram over it, in its order, seen or not.
 
     An n-gram that has no column is not counted, and a sequence shorter than n is a row of zeros.
+    ``vocabulary_`` gives the column of each n-gram.
 
     >>> phi = NGrams(2, alphabet="AT").fit(["ATTT"])
     >>> phi.get_feature_names_out().tolist()

@@ -134,7 +134,11 @@ def _read_delimited(path: Path, names: set[str], separator: str | None) -> Grid:
             f"{path.name} is not text in the UTF-8 encoding (see line {line}). {SAVE_AS}."
         ) from None
     if "\0" in text:
-        raise ValueError(f"{path.name} is not text in the UTF-8 encoding. {SAVE_AS}.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ValueError(
+            f"Line {line} of {path.name} holds a zero byte, so the file is damaged or is not text "
+            f"in the UTF-8 encoding. {SAVE_AS}."
+        )
     if separator is None:
         declared = re.match(r"sep=([^\r\n\"])[\r\n]", text)  # Excel's way to name it, on line 1
         separator = declared[1] if declared else max(SEPARATORS, key=lambda s: _fit(text, s, names))

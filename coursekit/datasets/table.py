@@ -15,12 +15,12 @@ import pandas as pd
 from coursekit.arrays import Labels
 from coursekit.datasets.cells import GAPS, GAPS_AMONG_NUMBERS, MARKS, Column, read_columns
 from coursekit.datasets.dataset import Dataset
+from coursekit.datasets.doubts import serial_number, too_many_classes, two_spellings
 from coursekit.datasets.grid import Grid, fold, read_grid
 from coursekit.datasets.workbook import StoredNumber
 from coursekit.validation import check_choice
 
 SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
-FEW_CATEGORIES = 100  # with more, a column is free text, where spellings are expected to vary
 LISTED = 12  # of many names or lines, a message shows this many
 
 
@@ -91,8 +91,10 @@ def load_table(
     numbers = dict(zip(free, read, strict=True))
     X = pd.DataFrame({columns[j].name: numbers.get(j) or _strings(columns[j]) for j in features})
     y = _labels(columns[label], label in as_text)
-    for j in [label, *(j for j in features if not numbers.get(j))]:
-        notes += _spelling_notes(columns[j])
+    notes += too_many_classes(columns[label]) + two_spellings(columns[label])
+    for j in features:
+        values = numbers.get(j)
+        notes += serial_number(columns[j].name, values) if values else two_spellings(columns[j])
     membership = None if group is None else _groups(columns[group])
     for note in notes:
         warnings.warn(f"{file}: {note}", stacklevel=2)
@@ -163,6 +165,9 @@ def _samples_only(
         [line for line, row in rows.items() if _clean(row[label], gaps) is None],
         f"no label in column {grid.header[label].strip()!r}",
     )
+    # A heading that is merged over two rows would become a class with one sample.
+    if [line for line, row in rows.items() if row[label] == grid.header[label]] == grid.lines[:1]:
+        leave_out(grid.lines[:1], "it looks like a second row of the header")
     # A note below the table looks like a label of its own, with nothing beside it.
     while rows:
         *above, last = rows
@@ -202,16 +207,6 @@ def _labels(column: Column, as_text: bool) -> Labels:
         return np.array(labels)
     values = np.array([float(label.replace(",", ".")) for label in labels])
     return values if np.any(values % 1) else values.astype(int)
-
-
-def _spelling_notes(column: Column) -> list[str]:
-    """A note if two of a column's few categories differ only in case, spacing or a full stop."""
-    distinct = [cell for cell in dict.fromkeys(column.cells) if cell]
-    seen: dict[str, str] = {}
-    for cell in distinct if len(distinct) <= FEW_CATEGORIES else ():
-        if (first := seen.setdefault(fold(cell).rstrip("."), cell)) != cell:
-            return [f"{column.place(cell)}, which counts as different from {first!r}."]
-    return []
 
 
 def _groups(column: Column) -> Labels:

@@ -21,11 +21,18 @@ def read_sheets(path: Path, name: str | None, max_bytes: int) -> Iterator[list[l
 
     try:
         with path.open("rb") as file:
-            _check_unpacked_size(zipfile.ZipFile(file), path, max_bytes)
+            archive = zipfile.ZipFile(file)
+            _check_unpacked_size(archive, path, max_bytes)
+            # The read-only mode needs far less memory, but does not see merged cells.
+            merges = any(b"mergeCell " in archive.read(name) for name in archive.namelist())
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # about styles and other things that go unread
-                book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+                book = openpyxl.load_workbook(file, read_only=not merges, data_only=True)
             for sheet in _choose(book.worksheets, name, path):
+                if merges:
+                    _fill_down(sheet)
+                else:  # some programs record a wrong size, which would cut the table short
+                    sheet.reset_dimensions()
                 yield _rows(sheet)
     except (zipfile.BadZipFile, KeyError, ParseError):
         raise ValueError(
@@ -52,8 +59,16 @@ def _choose(sheets: list[Any], name: str | None, path: Path) -> list[Any]:
     return named
 
 
+def _fill_down(sheet: Any) -> None:
+    """Give the value of a cell that is merged down a column to each of its rows."""
+    for area in list(sheet.merged_cells.ranges):
+        if area.min_col == area.max_col:
+            sheet.unmerge_cells(area.coord)
+            for row, column in area.cells:
+                sheet.cell(row, column).value = sheet.cell(area.min_row, column).value
+
+
 def _rows(sheet: Any) -> list[list[str]]:
-    sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table short
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         rows = [[_as_string(value) for value in row] for row in sheet.iter_rows(values_only=True)]

@@ -144,6 +144,30 @@ def test_a_workbooks_own_numbers_are_never_reread(tmp_path):
     assert data.y.dtype.kind == "i"
 
 
+def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
+    rows = [
+        ["A title"],
+        ["site", "x", "y"],
+        [None, "mm"],
+        ["north", 1.5, "a"],
+        [None, 2],
+        [None, 3],
+    ]
+    path = workbook(tmp_path / "book.xlsx", data=rows)
+    book = openpyxl.load_workbook(path)
+    for area in ["A1:C1", "A2:A3", "C2:C3", "A4:A5", "C4:C6"]:
+        book.active.merge_cells(area)
+    book.save(path)
+    with pytest.warns(UserWarning, match="line 3: it looks like a second row of the header"):
+        data = load_table(path, "y")
+    assert data.X.fillna("gap").to_numpy().tolist() == [["north", 1.5], ["north", 2], ["gap", 3]]
+    assert data.y.tolist() == ["a", "a", "a"]
+
+
+def test_a_class_may_have_the_name_of_its_column(load):
+    assert load("x,spam\n1,spam\n2,ham\n3,spam\n", "spam").y.tolist() == ["spam", "ham", "spam"]
+
+
 def test_the_lessons_file_is_the_bundled_data():
     data = load_table(Path(__file__).parents[2] / "notebooks/data/penguins.csv", "species")
     pd.testing.assert_frame_equal(data.X, load_penguins().X, check_dtype=False)
@@ -180,6 +204,32 @@ def test_doubtful_columns_get_a_warning(load):
         assert load("doors,species\n2,a\n3,a\n5-more,b\n").X["doors"][0] == "2"
     with pytest.warns(UserWarning, match="Line 3 has 'cat'.*different from 'Cat'"):
         assert load("x,species\n1,Cat\n2,cat\n").y.tolist() == ["Cat", "cat"]
+
+
+def column_of(values):
+    return "x,species\n" + "".join(f"{value},a\n" for value in values)
+
+
+@pytest.mark.parametrize(
+    "values", [range(30), range(9000, 0, -300), [1000 + 7 * i % 30 for i in range(30)]]
+)
+def test_a_serial_number_is_kept_with_a_warning(load, values):
+    with pytest.warns(UserWarning, match=r"serial number.*drop=\['x'\]"):
+        assert load(column_of(values)).X["x"].tolist() == list(values)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [range(10), [i / 2 for i in range(30)], [*range(30), 29], [37 * i % 101 for i in range(30)]],
+)
+def test_measurements_are_not_taken_for_serial_numbers(load, values):
+    assert load(column_of(values)).X["x"].tolist() == list(values)
+
+
+def test_a_target_that_seldom_repeats_gets_a_warning(load):
+    with pytest.warns(UserWarning, match="'x' has 30 different values in 60 rows"):
+        load(column_of([*range(30)] * 2), "x")
+    assert len(set(load(column_of([*range(30)] * 5), "x").y)) == 30
 
 
 def test_codes_and_words_stay_strings(load):
@@ -228,6 +278,7 @@ def test_texts_keep_their_commas_quotes_and_line_breaks(load):
         (CLEAN.encode("cp1252"), {}, r"not text in the UTF-8 encoding \(see line 2\).*CSV UTF-8"),
         (CLEAN.encode("utf-16"), {}, "CSV UTF-8"),
         ("x,species\n".encode("utf-16-le"), {}, "CSV UTF-8"),
+        (CLEAN.replace("Dream", "Dre\0am"), {}, "Line 3 .* zero byte"),
         (CLEAN, {"name": "table.xlsx"}, "not a readable .xlsx"),
         (CLEAN, {"name": "table.xls"}, "is a .xls file"),
     ],

@@ -11,11 +11,13 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from coursekit.arrays import Vector
 from coursekit.plots.canvas import COLORS, MARKERS, figure
+from coursekit.plots.tables import shorten
 from coursekit.validation import as_labels, check_integer, unique_labels
 
 MOST_CATEGORIES = 4  # on one axis; the rarer ones share a place
 MOST_POINTS = 600  # more would hide each other
 MOST_CLASSES = 12  # more names would overlap
+ROOM = 28  # letters that fit side by side under a panel
 JITTER = 0.25
 PANELS_IN_A_ROW = 4
 
@@ -29,7 +31,7 @@ def columns_by_class(X: Any, y: Any, *, most: int = 8) -> Figure:
     classes, codes = unique_labels(as_labels(y, len(table)))
     rows, rng = some_rows(len(table)), np.random.default_rng(0)
     across, down = min(table.shape[1], PANELS_IN_A_ROW), math.ceil(table.shape[1] / PANELS_IN_A_ROW)
-    height = 1.2 + 0.3 * min(len(classes), MOST_CLASSES)
+    height = 1.3 + 0.3 * min(len(classes), MOST_CLASSES)
     fig, _ = figure(across, down, size=(min(10, 2 + 2.5 * across), height * down), sharey=True)
     heights = codes + rng.uniform(-JITTER, JITTER, len(codes))
     for ax, (name, column) in zip(fig.axes, table.items(), strict=False):
@@ -38,7 +40,7 @@ def columns_by_class(X: Any, y: Any, *, most: int = 8) -> Figure:
     for ax in fig.axes[table.shape[1] :]:
         ax.set_axis_off()
     named = range(0, len(classes), math.ceil(len(classes) / MOST_CLASSES))
-    fig.axes[0].set_yticks(named, [str(classes[k])[:20] for k in named], parse_math=False)
+    fig.axes[0].set_yticks(named, [shorten(classes[k], 20) for k in named], parse_math=False)
     fig.axes[0].invert_yaxis()
     return fig
 
@@ -50,7 +52,7 @@ def some_rows(n: int) -> Any:
 
 def place_on_axis(axis: Any, column: pd.Series, name: str, rng: np.random.Generator) -> Vector:
     """Label an axis for this column, and return each cell's place on it; NaN for a gap."""
-    axis.set_label_text(name[:28], parse_math=False)
+    axis.set_label_text(shorten(name, ROOM), parse_math=False)
     axis.set_major_formatter(ScalarFormatter(useOffset=False))
     if column.dtype.kind in "iuf":
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], integer=True))
@@ -58,8 +60,10 @@ def place_on_axis(axis: Any, column: pd.Series, name: str, rng: np.random.Genera
     text = column.astype(object).map(str, na_action="ignore")
     counts = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     shown = sorted(counts.index[: MOST_CATEGORIES - (len(counts) > MOST_CATEGORIES)])
-    names = [value[:9] for value in shown] + ["(other)"] * (len(counts) > len(shown))
-    axis.set_ticks(range(len(names)), names, parse_math=False)
+    names = [shorten(value, 14) for value in shown] + ["(other)"] * (len(counts) > len(shown))
+    crowded = axis.axis_name == "x" and len(names) * max(map(len, names), default=0) > ROOM
+    slant = {"rotation": 25, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    axis.set_ticks(range(len(names)), names, parse_math=False, **slant)
     places = np.array([shown.index(value) if value in shown else len(shown) for value in text])
     return np.where(text.isna(), np.nan, places + rng.uniform(-JITTER, JITTER, len(text)))
 
@@ -72,6 +76,7 @@ def scatter_classes(
         look: dict[str, Any] = {
             "color": COLORS[k % len(COLORS)],
             "marker": MARKERS[k % len(MARKERS)],
+            "snap": False,  # rounded to whole pixels, the arms of a small cross vanish
         }
         name = str(label).replace("$", r"\$")
         ax.scatter(

@@ -25,8 +25,8 @@ def named_matrix(ax: Axes, matrix: Any, rows: Sequence[Any], columns: Sequence[A
     for (i, j), value in np.ndenumerate(values):
         text, color = (f"{value:.{digits}f}", "black") if value else ("0", "grey")
         ax.text(j, i, text.replace("-", "−"), ha="center", va="center", color=color)
-    ax.set_xticks(range(len(columns)), map(_short, columns), parse_math=False)
-    ax.set_yticks(range(len(rows)), map(_short, rows), parse_math=False)
+    ax.set_xticks(range(len(columns)), map(shorten, columns), parse_math=False)
+    ax.set_yticks(range(len(rows)), map(shorten, rows), parse_math=False)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 
@@ -34,7 +34,7 @@ def named_matrix(ax: Axes, matrix: Any, rows: Sequence[Any], columns: Sequence[A
 def named_bars(ax: Axes, names: Sequence[Any], values: Any, *, color: str | None = None) -> None:
     """One horizontal bar a name, from the top down: in `color`, or orange and blue by sign."""
     horizontal_bars(ax, as_vector(values, "values", len(names)), color)
-    ax.set_yticks(range(len(names)), map(_short, names), parse_math=False)
+    ax.set_yticks(range(len(names)), map(shorten, names), parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
 
 
@@ -51,6 +51,7 @@ def horizontal_bars(ax: Axes, values: Any, color: str | None = None) -> None:
     ax.autoscale_view()
 
 
-def _short(name: Any) -> str:
-    text = str(name)
-    return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
+def shorten(name: Any, most: int = LONGEST_NAME) -> str:
+    """A name on one line. A long one loses its middle, since like names often differ at the end."""
+    text, end = " ".join(str(name).split()), most // 2
+    return text if len(text) <= most else f"{text[: most - end - 1]}…{text[-end:]}"

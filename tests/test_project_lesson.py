@@ -6,6 +6,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pandas as pd
+import pytest
 
 from coursekit import datasets
 
@@ -62,3 +63,31 @@ def test_two_classes_with_groups_and_a_column_of_names(tmp_path):
     names = run_lesson(tmp_path / "people.tsv", "sex", "groups='home'")
     assert names["accuracy"] > 0.7
     assert not set(table["home"][names["train"]]) & set(table["home"][names["test"]])
+
+
+@pytest.mark.filterwarnings("ignore:The class 'fraud'")
+def test_a_messy_workbook_shows_its_traps(tmp_path, capsys):
+    """It is sorted by class, so that the order number gives the class away."""
+    rng, y = np.random.default_rng(0), np.repeat(["kept", "returned", "fraud"], [100, 49, 1])
+    table = pd.DataFrame(
+        {
+            "Date": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(600, size=150), "D"),
+            "Price": rng.normal(50 + 15 * (y == "returned"), 10).round(2),
+            "Shop": rng.choice(["North warehouse A", "North warehouse B", "Süd"], 150),
+            "Comment": [" ".join(rng.choice(["late", "too", "small,", "fine\n"], 8)) for _ in y],
+        }
+    )
+    table = table.astype(object).mask(rng.random(table.shape) < 0.1)
+    path = tmp_path / "orders.xlsx"
+    table.assign(Order=np.arange(1000, 1150), Outcome=y).to_excel(path, index=False, startrow=2)
+
+    with pytest.warns(UserWarning, match="'Order' looks like a serial number"):
+        leaking = run_lesson(path, "outcome")
+    printed = capsys.readouterr().out
+    assert re.findall(r"^(\w+) .*← seldom repeat$", printed, re.MULTILINE) == ["Date", "Comment"]
+    assert "fraud: not tested" in printed
+    assert leaking["X_train"].columns[leaking["top"][0]] == "Order"
+
+    honest = run_lesson(path, "outcome", "drop=['order', 'date', 'comment']")
+    assert honest["X_train"].columns[honest["top"][0]] == "Price"
+    assert 2 / 3 < honest["search"].best_score_ < 0.9 < leaking["search"].best_score_

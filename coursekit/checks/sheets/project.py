@@ -19,9 +19,8 @@ from coursekit.selection.pipeline import make_pipeline
 TRAINING_ROWS = 1000  # leaves 728 to score, so that luck moves an accuracy by under a point
 GAP_SHARE = 0.01
 FIRST_LISTING = 100_000
-LOADERS = ModuleType(
-    "coursekit.datasets.bundled"
-)  # they hold the test labels; only the name counts
+# They hold the test labels. Only the module's name is needed, so it is not imported.
+LOADERS = ModuleType("coursekit.datasets.bundled")
 
 # The share of the baseline's errors to remove. Over many splits, linear models remove 40 to 75%
 # and tuned non-linear ones about 90%, so each goal lies well clear of what it tells apart.

@@ -74,6 +74,11 @@ def _mean(words: list[str], vocabulary: list[str], V: Matrix, slip: str = "") ->
     return V[rows].sum(axis=0) / (count if slip == "empty" else max(count, 1))
 
 
+def _mean_or_nan(words: list[str], vocabulary: list[str], V: Matrix) -> Vector | float:
+    mean = _mean(words, vocabulary, V, "empty")
+    return np.nan if np.isnan(mean).any() else mean
+
+
 def _words(rng: np.random.Generator, size: int) -> Inputs:
     vocabulary = _some(rng, WORDS, 2 + size % 4)
     V = rng.integers(-5, 6, (len(vocabulary), 1 + size % 3)).astype(float)
@@ -233,7 +238,7 @@ EXERCISES = [
                 partial(_mean, slip="empty")
             ),
             "An empty list has nothing to average: NumPy gives one nan. Return d zeros then.": (
-                lambda *given: np.nan if np.isnan(v := _mean(*given, "empty")).any() else v
+                _mean_or_nan
             ),
         },
         forbidden=[MeanWordVector],

@@ -14,11 +14,7 @@ from coursekit.features.vector_files import BUNDLED
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 COMMON_WORDS = 12_000  # the model lists its words roughly from common to rare
-LESSON_WORDS = (
-    "leopard",
-    "neutron",
-    "proton",
-)  # rarer ones, to go with lesson 08's tiger and electron
+LESSON_WORDS = ("leopard", "neutron", "proton")  # rarer ones, for lesson 08
 DIMENSIONS = 64
 LEVELS = 127  # one signed byte a number keeps the file under 1 MB
 

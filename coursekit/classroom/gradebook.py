@@ -15,7 +15,10 @@ NAMES = ("Student", "Full name")
 ALIASES = (*NAMES, "SIS User ID", "SIS Login ID", "Email address", "ID number", "Username")
 ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)")  # Canvas's "Title (id)"
 PARTICIPANT = re.compile(r"[^\d@]*?(\d+)(?:\.0+)?")  # "Participant 12", in any language; or "12"
-LOCALISED = "If it is in another language, name its columns with --id-column and --grade-column."
+LOCALISED = (
+    "Canvas's export has the columns Student and ID, and Moodle's has Identifier and Grade. "
+    "If it is in another language, name its columns with --id-column and --grade-column."
+)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ REDUCTIONS = {
     "output code": OutputCode,
 }
 LIMITS = (-6.5, 6.5, -6.5, 6.0)
+TICKS = (-4, 0, 4)  # each tick takes time to draw
 RESOLUTION = 110
 CODES = {
     "exhaustive, 15 bits": exhaustive_code(5),
@@ -41,6 +42,7 @@ def reduction_regions() -> Explorer:
         for ax, title in zip(axes, ["the binary classifiers", "the prediction"], strict=True):
             samples(ax, data.X, data.y, limits=LIMITS, legend=ax is axes[0] and "upper left", s=18)
             ax.set_title(title, y=1.0)
+            ax.set(xticks=TICKS, yticks=TICKS)
         for part in model.estimators_:
             line(axes[0], part.coef_, part.intercept_, linewidth=0.9)
         ambiguous = _ambiguous(model, grid(axes[0], RESOLUTION))
@@ -86,7 +88,8 @@ def codeword_flips() -> Explorer:
         answers[flipped] *= -1
         distance = (words != answers).sum(axis=1)
         nearest = np.flatnonzero(distance == distance.min())
-        code_table(table, [*words, np.zeros(L), answers], [*range(K), "", "answers"])
+        code_table(table, [*words, np.zeros(L), answers])
+        table.set_yticks([*range(K), K + 1], [*map(str, range(K)), "answers"])
         highlight(table, np.column_stack([flipped + 1, np.full(len(flipped), K + 1)]), s=260)
         bars.barh(range(K), distance, color=[COLORS[2 if k in nearest else 6] for k in range(K)])
         bars.plot(distance[nearest], nearest, "k*", markersize=11, clip_on=False)

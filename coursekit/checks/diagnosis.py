@@ -22,6 +22,19 @@ WRONG_AXIS = (
 )
 NOT_REDUCED = "One number is needed, and this is a whole array. What is left to combine?"
 OVER_REDUCED = "An array is needed, and this is one number. Does a sum, max or norm lack its axis?"
+# NumPy's words for the commonest slips tell a beginner little, or point to the wrong cure.
+ERRORS = {
+    "truth value of an array": "if, and, or, 0 < a < 1 and Python's own max need single numbers, "
+    "but got an array. For each entry, use np.where, &, | or np.maximum.",
+    "^matmul:": "The shapes in a product with @ do not fit: the last length on the left must be "
+    "the first on the right. Is the order wrong, or a .T missing?",
+    "could not be broadcast": "Two shapes do not line up. NumPy matches them from the right, so "
+    "one number for each row needs the shape (n, 1), as [:, None] gives.",
+    "only integer scalar arrays": "An array stands where a whole number is needed. Are you "
+    "indexing a list? Or is np.max(a, b), whose b is an axis, meant to be np.maximum(a, b)?",
+    "arrays used as indices must be": "An array of floats cannot pick entries. A mask or an "
+    "array of whole numbers can.",
+}
 
 
 def diagnose(exercise: Exercise, trials: list[Trial], failed: Trial, expected: Any) -> str:
@@ -36,12 +49,17 @@ def diagnose(exercise: Exercise, trials: list[Trial], failed: Trial, expected: A
         if all(_imitates(exercise, imitation, trial) for trial in [failed, *trials]):
             return remark
     if failed.error:
-        return ""
+        return next((ERRORS[words] for words in ERRORS if re.search(words, str(failed.error))), "")
     if failed.result is None:
         return NO_RETURN
     if len(trials) > 2 and all(same(trial.result, failed.result) for trial in trials):
         return CONSTANT
-    symptoms = (_symptom(*pair, failed.inputs) for pair in parts(failed.result, expected))
+    pieces = parts(failed.result, expected)
+    if isinstance(expected, tuple) and (
+        len(pieces) < len(expected) or any(same(failed.result, one) for one in expected)
+    ):
+        return f"It must return {len(expected)} results, separated by commas."
+    symptoms = (_symptom(*pair, failed.inputs) for pair in pieces)
     return "" if exercise.verify else next(filter(None, symptoms), "")
 
 

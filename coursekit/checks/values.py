@@ -87,7 +87,8 @@ def written(value: Any, digits: int = 4) -> str:
 def _written(value: Any, digits: int) -> str:
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if isinstance(value, float):
-        return f"{value + 0.0:.{max(digits, 6) if value.is_integer() else digits}g}"
+        exact = f"{value + 0.0:.12g}"  # a number that someone chose is shown whole
+        return exact if float(exact) == value else f"{value:.{digits}g}"
     if isinstance(value, Mapping):
         pairs = (f"{_written(k, digits)}: {_written(v, digits)}" for k, v in value.items())
         return "{" + ", ".join(pairs) + "}"
@@ -95,7 +96,7 @@ def _written(value: Any, digits: int) -> str:
         return "{" + ", ".join(sorted(_written(item, digits) for item in value)) + "}"
     if isinstance(value, list | tuple):
         items = ", ".join(_written(item, digits) for item in value[:MAX_SHOWN])
-        return f"[{items}]" if isinstance(value, list) else f"({items})"
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
     if callable(value) and hasattr(value, "__name__"):
         return value.__name__
     return " ".join(repr(value).splitlines())

@@ -11,7 +11,7 @@ from coursekit.checks.values import count, numbers, parts, same, written
 
 BORROWED = "Calling the ready-made version does not count. Write it yourself, in NumPy."
 CHANGED = "It changes its input, which the caller still needs. += and x[...] = work in place."
-ENDLESS = "It does not seem to stop. Is there an input for which a loop never ends?"
+ENDLESS = "It does not seem to stop. Does a loop never end, or need far too many rounds?"
 MAX_PRINTED_LINES = 8
 
 

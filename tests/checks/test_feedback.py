@@ -85,6 +85,11 @@ def test_container_and_rounding_do_not_matter(said, wrap):
         (forgets_return, "It printed: [2. 3.]"),
         (endless, "does not seem to stop"),
         (lambda X, b: sys.exit(), "raised SystemExit"),
+        (lambda X, b: max(0, right(X, b)), "np.where"),
+        (lambda X, b: np.max(0, right(X, b)), "np.maximum(a, b)"),
+        (lambda X, b: X @ np.ones(len(X)) + b, "a .T missing"),
+        (lambda X, b: (X * np.ones(len(X))).sum(0) + b, "[:, None]"),
+        (lambda X, b: X[np.zeros(1)], "array of floats"),
         (lambda X: X, "call it as column_sums(X, b)"),
         (np.ones(2), "without calling it"),
         (lambda X, b: right(X, b) * metrics.accuracy([1], [1]), "It calls accuracy"),
@@ -113,6 +118,13 @@ def test_an_error_is_not_taken_for_another_mistake_that_raises(said):
     assert "clash" not in text
     text = said(lambda n: np.ones(5) * np.ones(4), doubled)
     assert "clash" in text
+
+
+def test_a_missing_part_of_the_result_is_named_and_the_input_shown_whole(said):
+    pair = Exercise("pair", reference=lambda w: (w, 0.5), examples=[floats(w=[1000000001, 2])])
+    text = said(lambda w: w, pair)
+    assert "For w = [1000000001, 2]" in text
+    assert "must return 2 results" in text
 
 
 def test_a_stub_is_not_started(said):

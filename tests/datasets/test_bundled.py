@@ -26,7 +26,7 @@ def test_the_data_equal_sklearns_copy(name):
     assert ours.y.tolist() == labels.tolist()
 
 
-@pytest.mark.parametrize("loader", bundled.__all__)
+@pytest.mark.parametrize("loader", [name for name in dir(bundled) if name.startswith("load_")])
 def test_each_set_has_its_credit_and_a_name_for_each_column(loader):
     data = getattr(datasets, loader)()
     assert "Credit:" in data.description and "Licence:" in data.description

@@ -3,9 +3,10 @@ import pytest
 from sklearn.svm import SVC
 
 from coursekit import datasets
-from coursekit.datasets import toys
 
-GENERATORS = pytest.mark.parametrize("make", [getattr(datasets, name) for name in toys.__all__])
+
+NAMES = [name for name in datasets.__all__ if name.startswith("make_")]
+GENERATORS = pytest.mark.parametrize("make", [getattr(datasets, name) for name in NAMES])
 
 
 @GENERATORS

@@ -25,6 +25,7 @@ REDUCTIONS = {
 LIMITS = (-6.5, 6.5, -6.5, 6.0)
 TICKS = (-4, 0, 4)  # each tick takes time to draw
 RESOLUTION = 110
+LABEL_BOX = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
 CODES = {
     "exhaustive, 15 bits": exhaustive_code(5),
     "one-versus-rest, 5 bits": 2 * np.eye(5, dtype=int) - 1,
@@ -40,9 +41,11 @@ def reduction_regions() -> Explorer:
         data = make_blobs(100, centers=centers, noise=0.7)
         model = REDUCTIONS[reduction](LogisticRegression()).fit(data.X, data.y)
         for ax, title in zip(axes, ["the binary classifiers", "the prediction"], strict=True):
-            samples(ax, data.X, data.y, limits=LIMITS, legend=ax is axes[0] and "upper left", s=18)
+            samples(ax, data.X, data.y, limits=LIMITS, legend=False, s=18)
             ax.set_title(title, y=1.0)
             ax.set(xticks=TICKS, yticks=TICKS)
+        for k, centre in enumerate(centers):  # quicker to draw than a legend
+            axes[1].text(*centre, str(k), ha="center", va="center", bbox=LABEL_BOX, zorder=5)
         for part in model.estimators_:
             line(axes[0], part.coef_, part.intercept_, linewidth=0.9)
         ambiguous = _ambiguous(model, grid(axes[0], RESOLUTION))

@@ -253,8 +253,11 @@ EXERCISES = [
                 f"Held-out rows still take part in {' and in '.join(LEAKS[s] for s in steps)}.": (
                     lambda *given, steps=steps: _sealed(*given, *steps)
                 )
-                for steps in [["fill"], ["scale"], ["choose"], ["fill", "scale"], list(LEAKS)]
+                for steps in [["fill"], ["scale"], ["choose"], ["fill", "scale"]]
             },
+            "These are the scores of the leaky code. Which of its lines use held-out rows?": (
+                lambda *given: _sealed(*given, *LEAKS)
+            ),
             "The held-out rows are standardised by their own mean and deviation. Use those that "
             "the model was trained with.": lambda *given: _sealed(*given, "own scale"),
         },

@@ -130,7 +130,7 @@ def _verify_wide_code(result: Any, K: int) -> str | tuple[str, str] | None:
     if not np.isin(code, (-1, 1)).all():
         return "not every entry is −1 or +1", "Write the bits as −1 and +1."
     if np.any(np.ptp(code, axis=0) == 0):
-        return "a column is constant", "A constant column poses no problem with two classes."
+        return "a column is constant", "A constant column gives its classifier only one label."
     if code.shape[1] >= m:
         return (
             f"it has {code.shape[1]} columns, and at most {m - 1} are allowed",

@@ -185,7 +185,7 @@ WRONG = {
         (running_best(beats=lambda new, old: new >= old), "the first wins"),
     ],
     "sealed_scores": [
-        (sealed(fill=False, scale=False, choose=False), "and in choosing"),
+        (sealed(fill=False, scale=False, choose=False), "the leaky code"),
         (sealed(fill=False, scale=False), "gaps and in standardising."),
         (sealed(fill=False), "filling the gaps."),
         (sealed(choose=False), "part in choosing"),

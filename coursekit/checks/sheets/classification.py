@@ -68,7 +68,8 @@ def _verify_decisions(result: Any, P: Matrix, L: Matrix) -> str | None:
         return f"shape ({len(P)},) is needed, with column numbers of L from 0 to {len(L.T) - 1}"
     paid = losses[range(len(P)), chosen.astype(int)]
     for i in np.flatnonzero(paid > losses.min(axis=1) + 1e-9):
-        return f"for row {i} that has the expected loss {paid[i]:.4g}, and {min(losses[i]):.4g} is possible"
+        least = losses[i].min()
+        return f"for row {i} that has the expected loss {paid[i]:.4g}, and {least:.4g} is possible"
     return None
 
 
@@ -122,6 +123,9 @@ EXERCISES = [
                 partial(_augment, slip="times")
             ),
             "In this course the constant comes last.": partial(_augment, slip="first"),
+            "np.append flattens a matrix. Each row needs the constant: add a whole column.": (
+                lambda X, w, b, constant: (np.append(X, constant), np.append(w, b / constant))
+            ),
             "The new column must hold `constant`, which need not be 1.": partial(
                 _augment, slip="one"
             ),
@@ -143,6 +147,9 @@ EXERCISES = [
             "That walks away from the boundary.": partial(_project, sign=np.negative),
             "Points on the negative side must walk the other way. Keep the distance's sign.": (
                 partial(_project, sign=np.abs)
+            ),
+            "Shapes (n,) and (d,) do not multiply to (n, d). Make the distances a column.": (
+                lambda X, w, b: X - (X @ w + b) * w / (w @ w)
             ),
         },
     ),
@@ -171,6 +178,9 @@ EXERCISES = [
                 partial(_covariance, slip="samples")
             ),
             "There may be more than two classes.": partial(_covariance, slip="two"),
+            "With one feature np.cov gives a bare number. np.atleast_2d makes a matrix of it.": (
+                lambda X, y: _covariance(X, y).squeeze()
+            ),
         },
         forbidden=[GaussianClassifier],
     ),

@@ -67,6 +67,11 @@ def _worst(X: Matrix, y: Signs, w: Vector, b: float, slip: str = "") -> tuple[in
     return i, -factor * scores[i] * w / (w @ w)
 
 
+def _arrival(X: Matrix, y: Signs, w: Vector, b: float) -> tuple[int, Vector]:
+    i, delta = _worst(X, y, w, b)
+    return i, X[i] + delta
+
+
 def _verify_worst(result: Any, X: Matrix, y: Signs, w: Vector, b: float) -> str | None:
     i, delta = result[0], numbers(result[1])
     if len(result) != 2 or i not in range(len(X)) or delta is None or delta.shape != w.shape:
@@ -95,12 +100,25 @@ def _mask(X: Matrix, y: Signs, w: Vector, b: float) -> list[bool]:
     return [i in _support(X, y, w, b) for i in range(len(y))]
 
 
-def _two_point(negative: Vector, positive: Vector, slip: str = "") -> tuple[Vector, float]:
+def _two_point(
+    negative: Vector, positive: Vector, slip: str = "", anchor: int = 0
+) -> tuple[Vector, float]:
+    """b gives the score `anchor` to the negative sample (−1), the midpoint (0) or the positive."""
     v = positive - negative
     lengths = {"difference": 1, "half": 1 / (v @ v), "root": 2 / norm(v), "swapped": -2 / (v @ v)}
-    w = lengths.get(slip, 2 / (v @ v)) * v
-    middle = w @ (positive + negative) / 2
-    return w, {"bias sign": middle, "no bias": 0}.get(slip, -middle)
+    w = 2 / v if slip == "entries" else lengths.get(slip, 2 / (v @ v)) * v
+    b = float(anchor - w @ (positive + negative + anchor * v) / 2)
+    return w, {"bias sign": -b, "no bias": 0}.get(slip, b)
+
+
+def _by_any_anchor(remarks: dict[str, str]) -> dict[str, Any]:
+    """A wrong w gives a different b from each equation that a student may solve for it."""
+    asides = {0: "", 1: " Try the negative sample.", -1: " Try the positive sample."}
+    return {
+        remark + aside: partial(_two_point, slip=slip, anchor=anchor)
+        for slip, remark in remarks.items()
+        for anchor, aside in asides.items()
+    }
 
 
 TOLERANCE = "Tiny scores all lie within a fixed amount of each other, as np.isclose finds too."
@@ -174,6 +192,7 @@ EXERCISES = [
             "Negative samples move the wrong way. They must go along w, not against it.": (
                 partial(_worst, slip="signed")
             ),
+            "That is where the sample ends up. The move that takes it there is needed.": _arrival,
             "The sample with the lowest score is not the nearest. Where are the labels?": (
                 partial(_worst, slip="no label")
             ),
@@ -200,6 +219,9 @@ EXERCISES = [
                 partial(_support, slip="first")
             ),
             "That is a mask of True and False. Row numbers are needed: see np.flatnonzero.": _mask,
+            "np.where(mask) wraps the row numbers in a tuple. np.flatnonzero does not.": (
+                lambda *given: np.array(_mask(*given)).nonzero()
+            ),
         },
         forbidden=READY_MADE,
     ),
@@ -209,14 +231,13 @@ EXERCISES = [
         examples=[floats(negative=[1], positive=[5]), floats(negative=[0, 0], positive=[3, 4])],
         generate=_two_points,
         mistakes={
-            "The boundary is right, but the scale is not. The two scores must be −1 and +1.": (
-                partial(_two_point, slip="difference")
-            ),
-            "Your two scores differ by 1. How far apart are −1 and +1?": (
-                partial(_two_point, slip="half")
-            ),
-            "Your w always has length 2. It should get shorter as the samples move apart.": (
-                partial(_two_point, slip="root")
+            **_by_any_anchor(
+                {
+                    "difference": "w points the right way, but its scale must give scores of ±1.",
+                    "half": "Your two scores differ by 1, but −1 and +1 are further apart.",
+                    "root": "Your w always has length 2. A wider gap needs a shorter w.",
+                    "entries": "Dividing entry by entry does not undo an inner product.",
+                }
             ),
             "w must point towards the positive sample.": partial(_two_point, slip="swapped"),
             "w is right, but b has the wrong sign. What is the score of the midpoint?": (

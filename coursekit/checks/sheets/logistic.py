@@ -80,6 +80,8 @@ def _descend(
             rate /= 2
             w = w - rate * slope if slip == "once" else w
             continue
+        if slip == "ties" and slope.any():
+            before = np.nextafter(before, -np.inf)
         while slip != "never" and objective(w - rate * slope) > before:
             rate /= 2
         w = w - rate * slope
@@ -125,6 +127,9 @@ EXERCISES = [
             ),
             "1 minus a number near 1 loses a tiny result. Compute it without a subtraction.": (
                 lambda f: 1 - 1 / (1 + np.exp(f))
+            ),
+            "1 plus a tanh near −1 loses a tiny result. Compute it without a subtraction.": (
+                lambda f: (1 + np.tanh(f / 2)) / 2
             ),
             "That is σ(−f). A large score should give a probability near 1.": (
                 lambda f: _sigmoid(-f)
@@ -196,11 +201,15 @@ EXERCISES = [
         examples=[
             _bowl([3], [4], 2.0, 2),
             _bowl([3], [4], 0.25, 1),
+            _bowl([1], [4], 2.0, 1),
             _bowl([1, 7], [64, 1], 0.5, 4),
         ],
         generate=_random_bowl,
         mistakes={
             "The rate is never halved.": partial(_descend, slip="never"),
+            "A step that leaves the objective as it was does not raise it, and is taken.": (
+                partial(_descend, slip="ties")
+            ),
             "One halving may not be enough. Test the shorter step as well.": (
                 partial(_descend, slip="once")
             ),

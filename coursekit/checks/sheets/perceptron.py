@@ -1,5 +1,6 @@
 """Checks for sheet 02."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from coursekit.models.perceptron import Perceptron
 from coursekit.solvers.perceptron import perceptron_updates
 
 READY_MADE = [Perceptron, perceptron_updates]
+ROUNDING = 1e-6  # a distance that is exactly on a limit may be computed a little beyond it
 STRICT = "A score of exactly 0 is a mistake too. Look at your comparison."
 NO_LABEL = "The label is missing from the test for a mistake. Is a negative score always wrong?"
 WRONG_WAY = "The step goes the wrong way, and lowers the signed score of the sample."
@@ -47,10 +49,9 @@ def _step(x: Vector, y: float, w: Vector, b: float, slip: str = "") -> tuple[Vec
 
 
 def _repeats(x: Vector, y: float, w: Vector, b: float, slip: str = "") -> float:
-    needed = -y * (w @ x + b) / (x @ x + (slip != "no constant"))
-    if slip == "ceiling":
-        return max(0, np.ceil(needed))
-    return np.floor(needed) + 1 if slip == "negative" else max(0, np.floor(needed) + 1)
+    needed = float(-y * (w @ x + b) / (x @ x + (slip != "no constant")))
+    count = math.ceil(needed) if slip == "ceiling" else math.floor(needed) + 1
+    return count if slip == "negative" else max(0, count)
 
 
 def _deep_mistake(rng: np.random.Generator, size: int) -> Inputs:
@@ -59,7 +60,8 @@ def _deep_mistake(rng: np.random.Generator, size: int) -> Inputs:
 
 
 def _pocket(X: Matrix, y: Signs, epochs: int, slip: str = "") -> tuple[Vector, float]:
-    w, b = np.zeros(X.shape[1]), 0.0
+    w: Vector = np.zeros(X.shape[1])
+    b = 0.0
     best, fewest = (w, b), len(y)
     for _ in range(epochs):
         for i in range(len(y)):
@@ -68,12 +70,13 @@ def _pocket(X: Matrix, y: Signs, epochs: int, slip: str = "") -> tuple[Vector, f
             mistakes = int(np.sum(signed < 0 if slip == "strict count" else signed <= 0))
             due = slip != "each pass" or i == len(y) - 1
             if due and (mistakes < fewest or (slip == "ties" and mistakes == fewest)):
-                best, fewest = (w, b), mistakes
-    return (w, b) if slip == "last" else best
+                best, fewest = (w, b), len(y) if slip == "no record" else mistakes
+    return {"last": (w, b), "last w": (w, best[1])}.get(slip, best)
 
 
 def _train(X: Matrix, y: Signs, max_epochs: int, *faults: str) -> tuple[Vector, float, bool]:
-    w, b = np.zeros(X.shape[1]), 0.0
+    w: Vector = np.zeros(X.shape[1])
+    b = 0.0
     slip = next((fault for fault in faults if fault != "early"), "")
     for _ in range(max_epochs):
         clean = True
@@ -107,7 +110,7 @@ def _verify_narrow_escape(result: Any, epsilon: float) -> str | tuple[str, str] 
         )
     model = Perceptron(max_epochs=20_000).fit(X, y)
     margin = np.min(y * model.decision_function(X)) / np.linalg.norm(model.coef_)
-    if epsilon / 10 <= margin <= epsilon:
+    if epsilon / 10 * (1 - ROUNDING) <= margin <= epsilon * (1 + ROUNDING):
         return None
     far = "The final line is not close enough. Put a sample just on its own side of that line."
     return (
@@ -129,6 +132,9 @@ EXERCISES = [
         mistakes={
             "Samples on their own side are counted too. Only mistakes contribute.": (
                 lambda X, y, w, b: -y @ (X @ w + b)
+            ),
+            "Right samples cancel wrong ones. Take the maximum for each sample, and then add.": (
+                lambda X, y, w, b: max(0, -y @ (X @ w + b))
             ),
             "That is the number of mistakes. The criterion also weighs how wrong each one is.": (
                 lambda X, y, w, b: np.sum(y * (X @ w + b) <= 0)
@@ -172,7 +178,7 @@ EXERCISES = [
             floats(x=[1], y=1.0, w=[-5], b=0.0),
             floats(x=[1], y=1.0, w=[-4], b=0.0),
             floats(x=[1], y=1.0, w=[9], b=0.0),
-            floats(x=[1, 0], y=-1.0, w=[10**9 + 1, 0], b=0.0),
+            floats(x=[1, 0], y=-1.0, w=[10**9, 0], b=0.0),
         ],
         generate=_deep_mistake,
         mistakes={
@@ -226,6 +232,12 @@ EXERCISES = [
         mistakes={
             "Those are the last weights, not the best. Is the pocket a copy, and is it returned?": (
                 partial(_pocket, slip="last")
+            ),
+            "That is the best b with the last w. `w += ...` changes the pocket's array too.": (
+                partial(_pocket, slip="last w")
+            ),
+            "Every count is compared with that of the start. Keep the fewest mistakes so far.": (
+                partial(_pocket, slip="no record")
             ),
             "On a tie the pocket keeps the earlier weights.": partial(_pocket, slip="ties"),
             "Good weights can come and go within a pass. Count after every update.": (

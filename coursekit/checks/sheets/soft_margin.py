@@ -8,7 +8,7 @@ import numpy as np
 
 from coursekit.arrays import Matrix, Signs, Vector
 from coursekit.checks.exercise import Exercise, Inputs, floats
-from coursekit.checks.values import numbers
+from coursekit.checks.values import numbers, written
 from coursekit.models.soft_margin import SoftMarginSVM
 
 # Its factor 13 keeps decimal data off the hinge's kink, where two right answers could differ.
@@ -16,6 +16,7 @@ RATE = 0.13
 GRADIENT_SLIPS = {
     "no penalty": "The penalty ½‖w‖² has a gradient too.",
     "sign": "The loss falls as y f(x) rises. Check the sign of its part.",
+    "no label": "A label is missing: by the chain rule, y f(x) has y in its gradient.",
     "no C": "The price C is missing.",
     "mean": "The objective adds the losses up; it does not average them.",
     "bias penalised": "The bias is not penalised, so b itself has no place in its gradient.",
@@ -62,8 +63,8 @@ def _report(X: Matrix, y: Signs, w: Vector, b: float, slip: str = "") -> tuple[V
     slack = {"negative": 1 - signed, "perceptron": np.maximum(0, -signed)}.get(
         slip, np.maximum(0, 1 - signed)
     )
-    wrong = slack > 1 if slip == "boundary" else slack >= 1
-    inside = (slack > 0) & (True if slip == "twice" else ~wrong)
+    wrong = slack > 1 if slip in ("boundary", "uncounted") else slack >= 1
+    inside = (slack > 0) & {"twice": slack > 0, "uncounted": slack < 1}.get(slip, ~wrong)
     return slack, int(inside.sum()), int(wrong.sum())
 
 
@@ -85,7 +86,8 @@ def _gradient(
     signed = y * (X @ w + b)
     edge = {"mistakes only": 0, "everyone": np.inf}.get(slip, 1)
     active = signed <= edge if loss == "steep hinge" else signed < edge
-    pull = active * (2 * (1 - signed) if loss == "squared" else 1) * y
+    pull = active * (2 * (1 - signed) if loss == "squared" else 1)
+    pull = pull * (1 if slip == "no label" else y)
     pull = pull * {"sign": -C, "no C": 1, "mean": C / len(y), "no 2": C / 2}.get(slip, C)
     return (slip != "no penalty") * w - X.T @ pull, (slip == "bias penalised") * b - pull.sum()
 
@@ -103,7 +105,7 @@ def _verify_subgradient(
     if np.allclose(np.append(for_w, for_b), flat + share * span):
         return None
     valid = "one valid result is" if span[-1] else "expected"
-    return f"{valid} ({(flat[:-1] + 0.0).tolist()}, {flat[-1] + 0.0:g})"
+    return f"{valid} {written((flat[:-1], flat[-1]))}"
 
 
 def _biases(scores: Vector, y: Signs, slip: str = "") -> tuple[float, float]:
@@ -123,7 +125,8 @@ def _train(
         w, b = w - size * for_w, b - (slip != "frozen bias") * size * for_b
         seen.append((w, b))
     objectives = [_objective(X, y, w, b, C, False) for w, b in seen]
-    return seen[-1 if slip == "last" else int(np.argmin(objectives))]
+    best = seen[int(np.argmin(objectives))]
+    return {"last": (w, b), "last w": (w, best[1])}.get(slip, best)
 
 
 EXERCISES = [
@@ -143,6 +146,9 @@ EXERCISES = [
                 partial(_report, slip="perceptron")
             ),
             "A sample exactly on the boundary is a mistake.": partial(_report, slip="boundary"),
+            "A sample exactly on the boundary is in neither count. It is a mistake.": (
+                partial(_report, slip="uncounted")
+            ),
             "The mistakes are in both of your counts. The first is for right samples only.": (
                 partial(_report, slip="twice")
             ),
@@ -211,12 +217,14 @@ EXERCISES = [
             floats(scores=[-0.25, 0.25], y=[-1, 1]),
             floats(scores=[0, 5], y=[-1, 1]),
             floats(scores=[0, 0, 0], y=[-1, 1, 1]),
+            floats(scores=[-1 / 128, 1 / 64, 500], y=[-1, 1, -1]),  # off any likely grid
         ],
         generate=_scores,
         mistakes={
             "That is one optimal bias, twice. How far does the flat floor reach?": (
                 partial(_biases, slip="one")
             ),
+            "The lowest bias comes first.": lambda scores, y: _biases(scores, y)[::-1],
             "The kinks are not at score − y. Solve y (score + b) = 1 for b again.": (
                 partial(_biases, slip="sign")
             ),
@@ -242,6 +250,7 @@ EXERCISES = [
             remark: partial(_train, slip=slip)
             for slip, remark in {
                 "last": "Those are the last weights, not the best. A step may raise J.",
+                "last w": "That is the best b with the last w. `w -= ...` changes the kept w too.",
                 "no start": "The starting point is a candidate too.",
                 "one short": "The weights after the last step are never compared with the best.",
                 "constant": "The steps do not shrink.",
@@ -250,7 +259,7 @@ EXERCISES = [
                 "no penalty": GRADIENT_SLIPS["no penalty"],
                 "mean": GRADIENT_SLIPS["mean"],
                 "no C": GRADIENT_SLIPS["no C"],
-                "uphill": "Your steps lead uphill, so the start stays the best. Check the signs.",
+                "uphill": "No step beats the start. Check the signs, and that t begins at 1.",
             }.items()
         },
         forbidden=[SoftMarginSVM],

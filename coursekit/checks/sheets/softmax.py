@@ -73,10 +73,11 @@ def _objective(X: Matrix, y: Indices, W: Matrix, b: Vector, C: float, slip: str 
 def _gradient(X: Matrix, y: Indices, W: Matrix, b: Vector, C: float, slip: str = "") -> tuple:
     F = X @ W.T + b
     P = _naive_softmax(F) if slip == "naive" else np.exp(_log_softmax(F, int(slip != "axis")))
-    T = y[:, None] if slip == "labels" else np.eye(len(W))[y]
+    K = y.max() + 1 if slip == "K from y" else len(W)
+    T = y[:, None] if slip == "labels" else np.eye(K)[y]
     errors = (P - T) * C * {"sign": -1, "mean": 1 / len(y)}.get(slip, 1)
     grad_b = errors.sum() if slip == "one bias" else errors.sum(axis=0) + (slip == "bias") * b
-    return (slip != "none") * W + errors.T @ X, grad_b
+    return (slip != "none") * W + errors.T @ X, grad_b / (C if slip == "no C in b" else 1)
 
 
 def _predictions(rng: np.random.Generator, size: int) -> Inputs:
@@ -122,6 +123,9 @@ EXERCISES = [
             ),
             "The columns come from the labels. A class that does not occur needs its column too.": (
                 lambda labels, classes: _code(labels, np.unique(labels))
+            ),
+            "np.unique numbers the labels that occur, in sorted order. Follow `classes`.": (
+                lambda labels, classes: np.eye(len(classes))[np.unique(labels).searchsorted(labels)]
             ),
             "These are the numbers of the classes. Each must become a row of K targets.": (
                 lambda labels, classes: _code(labels, classes).argmax(axis=1)
@@ -178,6 +182,12 @@ EXERCISES = [
             "A flat array of sums is spread along the rows, not down them. Keep its axis.": (
                 lambda F: (E := np.exp(F - F.max(axis=1, keepdims=True))) / E.sum(axis=1)
             ),
+            "Flat maxima and sums are spread along the rows, not down them. Keep their axis.": (
+                lambda F: (E := np.exp(F - F.max(axis=1))) / E.sum(axis=1)
+            ),
+            "One sum divides the whole table, but each row needs its own.": (
+                lambda F: (E := np.exp(F - F.max(axis=1, keepdims=True))) / E.sum()
+            ),
         },
         forbidden=READY_MADE,
     ),
@@ -224,6 +234,8 @@ EXERCISES = [
             "Each class has its own bias. Sum over the samples only.": (
                 partial(_gradient, slip="one bias")
             ),
+            "A class need not occur in y. Take K from W.": partial(_gradient, slip="K from y"),
+            "C is missing from the gradient for b.": partial(_gradient, slip="no C in b"),
             WRONG_AXIS: partial(_gradient, slip="axis"),
             PENALISED_BIASES: partial(_gradient, slip="bias"),
             NO_PENALTY: partial(_gradient, slip="none"),
@@ -240,6 +252,9 @@ EXERCISES = [
         mistakes={
             "These give the right probabilities, but they do not sum to 0.": (
                 lambda b, old, new: b + np.log(new / old)
+            ),
+            "Subtracting the sum from each of the K biases takes it off K times.": (
+                lambda b, old, new: (shifted := b + np.log(new / old)) - shifted.sum()
             ),
             "The old shares are still in the biases. They have to be taken out.": (
                 lambda b, old, new: _centred(b + np.log(new))

@@ -66,6 +66,7 @@ WRONG = {
     "augment_with": [
         (lambda X, w, b, c: (with_column(X, c), np.append(w, b)), "count too much"),
         (lambda X, w, b, c: (with_column(X, c), np.append(w, b * c)), "once more"),
+        (lambda X, w, b, c: (np.append(X, c), [*w, b / c]), "flattens"),
         (lambda X, w, b, c: (np.insert(X, 0, c, axis=1), np.insert(w, 0, b / c)), "comes last"),
         (lambda X, w, b, c: (Augment(constant=c).fit_transform(X), [*w, b / c]), "ready-made"),
     ],
@@ -73,13 +74,14 @@ WRONG = {
         (lambda X, w, b: X - np.outer((X @ w + b) / np.linalg.norm(w), w), "One factor"),
         (lambda X, w, b: X + np.outer(X @ w + b, w) / (w @ w), "walks away"),
         (lambda X, w, b: X - np.outer(abs(X @ w + b), w) / (w @ w), "other way"),
-        (lambda X, w, b: X - (X @ w + b) * w / (w @ w), None),
+        (lambda X, w, b: X - (X @ w + b) * w / (w @ w), "a column"),
     ],
     "shared_covariance": [
         (lambda X, y: np.atleast_2d(np.cov(X.T)), "mean of all samples"),
         (lambda X, y: np.mean(covariances(X, y), axis=0), "same weight"),
         (lambda X, y: deviations(X, y).T @ deviations(X, y), "a sum where a mean"),
         (centre_in_place, "changes its input"),
+        (lambda X, y: np.cov(deviations(X, y).T, bias=True), "bare number"),
         (lambda X, y: GaussianClassifier().fit(X, y).covariance_, "ready-made"),
     ],
     "least_loss_decisions": [

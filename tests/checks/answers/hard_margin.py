@@ -79,6 +79,11 @@ def smallest_over(length):
     return lambda X, y, w, b: signed(X, y, w, b).min() / length(w)
 
 
+def end_point_for_move(X, y, w, b):
+    i, delta = nearest_moved(lambda f, w: -f * w / (w @ w))(X, y, w, b)
+    return i, X[i] + delta
+
+
 RIGHT = {
     "hyperplane_margin": [margin_by_loop, smallest_over(norm)],
     "canonical_scale": [
@@ -110,6 +115,7 @@ WRONG = {
         (nearest_moved(lambda f, w: -f * w / norm(w)), "factor"),
         (nearest_moved(lambda f, w: -abs(f) * w / (w @ w)), "Negative samples"),
         (nearest_moved(lambda f, w: -f / (len(w) * w)), None),
+        (end_point_for_move, "ends up"),
     ],
     "support_rows": [
         (rows_where(lambda m: np.isclose(m, 1)), "canonical"),
@@ -117,6 +123,7 @@ WRONG = {
         (rows_where(lambda m: m < m.min() + 1e-6), "fixed amount"),
         (rows_where(lambda m: np.isclose(m, m.min())), "isclose"),
         (lambda *given: [signed(*given).argmin()], "argmin"),
+        (lambda *given: np.where(signed(*given) / signed(*given).min() < 1 + 1e-6), "tuple"),
         (lambda *given: np.isclose(signed(*given) / signed(*given).min(), 1), "mask"),
     ],
     "two_point_svm": [
@@ -125,6 +132,9 @@ WRONG = {
         (halfway(lambda v: 2 / norm(v)), "length 2"),
         (lambda negative, positive: two_points_by_equations(positive, negative), "towards"),
         (two_points_borrowed, "ready-made"),
+        (lambda n, p: (w := (p - n) / sum((p - n) ** 2), 1 - w @ p), "differ by 1"),
+        (lambda n, p: (w := 2 * (p - n) / norm(p - n), -1 - w @ n), "length 2"),
+        (lambda n, p: (w := 2 / (p - n), 1 - w @ p), "entry by entry"),
     ],
     "box_robustness": [
         (smallest_over(norm), "ordinary margin"),

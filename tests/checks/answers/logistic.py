@@ -97,6 +97,14 @@ def descent_forgetting(objective, gradient, w, rate, steps):
     return w, last
 
 
+def descent_refusing_ties(objective, gradient, w, rate, steps):
+    for _ in range(steps):
+        while gradient(w).any() and objective(w - rate * gradient(w)) >= objective(w):
+            rate /= 2
+        w = w - rate * gradient(w)
+    return w, rate
+
+
 def descent_in_place(objective, gradient, w, rate, steps):
     for _ in range(steps):
         while objective(w - rate * gradient(w)) > objective(w):
@@ -154,6 +162,7 @@ WRONG = {
         (lambda f: np.exp(f) / (1 + np.exp(f)), "inf / inf"),
         (lambda f: np.where(f >= 0, sigmoid(f), 1 - sigmoid(-f)), "without a subtraction"),
         (lambda f: 1 / (1 + np.exp(-abs(f))), "another numerator"),
+        (lambda f: 0.5 + 0.5 * np.tanh(0.5 * f), "tanh"),
         (lambda f: sigmoid(np.clip(f, -500, 500)), None),
         (lambda f: cross_entropy.sigmoid(f), "ready-made"),
     ],
@@ -177,6 +186,7 @@ WRONG = {
         (descent_counting_refusals, "refused"),
         (descent_forgetting, "afresh"),
         (descent_in_place, "changes its input"),
+        (descent_refusing_ties, "does not raise it"),
     ],
     "standardised_to_raw": [
         (lambda w, b, m, s: (w / s, b), "moves the bias"),

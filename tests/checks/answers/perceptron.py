@@ -96,6 +96,11 @@ def pocket_of(choose):
     )
 
 
+def pocket_without_record(X, y, epochs):
+    some_right = [(w, b) for w, b in history(X, y, epochs) if any(y * (X @ w + b) > 0)]
+    return some_right[-1] if some_right else (np.zeros(X.shape[1]), 0)
+
+
 def pocket(copy):
     def train(X, y, epochs):
         X = np.column_stack([X, np.ones(len(X))])
@@ -122,6 +127,8 @@ RIGHT = {
     "repaired_perceptron": [trainer(), train_until_unchanged],
     "pocket_perceptron": [pocket(np.copy), pocket_of(lambda seen, n: seen)],
     "narrow_escape": [
+        lambda epsilon: ([[1, 0], [-1 - epsilon, 0]], [1, -1]),  # exactly on each limit
+        lambda epsilon: ([[1, 0], [-1 - epsilon / 10, 0]], [1, -1]),
         lambda epsilon: ([[2, 0], [-3, 0], [epsilon / 3 - 0.5, 1]], [1, -1, 1]),
         lambda epsilon: (np.array([[1, 1], [-2, 1 - epsilon]]), np.array([1, -1])),
     ],
@@ -134,6 +141,7 @@ WRONG = {
         (lambda X, y, w, b: np.maximum(0, -y * (X @ w + b)).mean(), "a mean where a sum"),
         (lambda X, y, w, b: np.maximum(0, -y * (X @ w)).sum(), "the bias"),
         (lambda X, y, w, b: max(0, -y * (X @ w + b)), None),
+        (lambda X, y, w, b: max(0, -np.sum(y * (X @ w + b))), "cancel"),
     ],
     "perceptron_step": [
         (lambda x, y, w, b: (w + y * x, b + y), "are right, too"),
@@ -157,6 +165,8 @@ WRONG = {
     ],
     "pocket_perceptron": [
         (pocket(lambda w: w), "a copy"),
+        (lambda *given: (pocket(lambda w: w)(*given)[0], pocket(np.copy)(*given)[1]), "last w."),
+        (pocket_without_record, "fewest mistakes so far"),
         (pocket_of(lambda seen, n: seen[::-1]), "On a tie"),
         (pocket_of(lambda seen, n: seen[::n]), "after every update"),
     ],

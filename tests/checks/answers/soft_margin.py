@@ -46,14 +46,17 @@ def gradient(slope, penalty=1):
     return answer
 
 
+def subgradient_without_labels(X, y, w, b, C):
+    short = y * (X @ w + b) < 1
+    return w - C * X[short].sum(axis=0), -C * short.sum()
+
+
 def gradient_by_differences(X, y, w, b, C):
     def J(p):
         return objective(X, y, p[:-1], p[-1], C, squared=True)
 
-    p, h = (
-        np.append(w, b),
-        2.0**-6,
-    )  # exact on a quadratic piece; this stencil cancels a kink's error
+    # The stencil is exact on a quadratic piece, and cancels a kink's error.
+    p, h = np.append(w, b), 2.0**-6
     slopes = [
         (J(p + e / 2) - J(p - e / 2)) * 2 / h - (J(p + e) - J(p - e)) / (2 * h)
         for e in h * np.eye(len(p))
@@ -123,6 +126,7 @@ WRONG = {
         (report(slacks=lambda X, y, w, b: 1 - y * (X @ w + b)), "never negative"),
         (report(inside=lambda xi: xi > 0), "both of your counts"),
         (report(inside=lambda xi: (xi > 0) & (xi <= 1), wrong=lambda xi: xi > 1), "boundary"),
+        (report(wrong=lambda xi: xi > 1), "neither count"),
         (report(slacks=lambda X, y, w, b: slack(X, y, w, 0)), "bias"),
     ],
     "soft_margin_objective": [
@@ -137,6 +141,7 @@ WRONG = {
         (gradient(lambda m: -1.0 * (m <= 0)), "inside the strip"),
         (gradient(lambda m: -1.0 * (m < 1) / len(m)), "average"),
         (gradient(lambda m: -np.heaviside(1 - m, 2)), None),
+        (subgradient_without_labels, "label is missing"),
     ],
     "squared_hinge_gradient": [
         (gradient(lambda m: np.minimum(m - 1, 0)), "factor 2"),
@@ -149,6 +154,8 @@ WRONG = {
         (partial(biases_by_counting, label=-1), "which class"),
         (partial(biases_by_trying, kinks=lambda scores, y: -scores, edge=0), "not 0"),
         (lambda scores, y: (max(1 - scores[y > 0]), min(-1 - scores[y < 0])), None),
+        (partial(biases_by_trying, kinks=lambda scores, y: np.linspace(-10, 10, 2001)), None),
+        (lambda scores, y: biases_by_counting(scores, y)[::-1], "comes first"),
     ],
     "subgradient_trainer": [
         (partial(trainer, keep_best=False), "last weights"),
@@ -156,5 +163,7 @@ WRONG = {
         (partial(trainer, slopes=gradient(lambda m: -1.0 * (m < 1), penalty=0)), "penalty"),
         (lambda X, y, C, rate, steps: trainer(X, y, C, rate, steps - 1), "last step"),
         (trainer_borrowed, "ready-made"),
+        (partial(trainer, shrink=lambda t: np.sqrt(t - 1)), "t begins at 1"),
+        (lambda *given: (trainer(*given, keep_best=False)[0], trainer(*given)[1]), "last w."),
     ],
 }

@@ -89,6 +89,7 @@ RIGHT = {
 WRONG = {
     "one_of_k": [
         (code_as_in_the_lesson, "does not occur"),
+        (lambda labels, names: np.eye(len(names))[np.unique(labels, False, True)[1]], "np.unique"),
         (lambda labels, classes: code_by_loop(labels, sorted(classes)), "sorted order"),
         (lambda labels, classes: classes[:, None] == labels, "transpose"),
         (lambda labels, classes: [list(classes).index(k) for k in labels], "numbers of the"),
@@ -105,6 +106,8 @@ WRONG = {
         (lambda F: normalised(np.exp(F - F.max(axis=1))), "maxima"),
         (lambda F: np.exp(F - F.max()) / np.exp(F - F.max()).sum(), "whole table"),
         (lambda F: softmax(F.T).T, "columns sum to 1"),
+        (lambda F: np.exp(F - F.max(1)) / np.exp(F - F.max(1)).sum(1), "maxima and sums"),
+        (lambda F: (E := np.exp(F - F.max(1)[:, None])) / np.sum(E), "One sum"),
     ],
     "softmax_objective": [
         (objective(logs=lambda F: np.log(normalised(np.exp(F)))), "overflows"),
@@ -118,11 +121,14 @@ WRONG = {
         (gradient(probabilities=lambda F: normalised(np.exp(F))), "overflows"),
         (gradient(targets=lambda y, K: y[:, None]), "1-of-K"),
         (gradient(axis=None), "its own bias"),
+        (gradient(targets=lambda y, K: np.identity(max(y) + 1)[y]), "K from W"),
+        (lambda *given: (gradient()(*given)[0], gradient()(*given[:-1], 1)[1]), "C is missing"),
         (gradient(penalty=0), "penalty has been left out"),
     ],
     "biases_for_new_shares": [
         (lambda b, old, new: b + np.log(new) - np.log(old), "do not sum to 0"),
         (lambda b, old, new: centred(b + np.log(new)), "old shares"),
+        (lambda b, old, new: (c := b + np.log(new) - np.log(old)) - sum(c), "K times"),
         (lambda b, old, new: centred(b + np.log(old) - np.log(new)), "upside down"),
         (lambda b, old, new: centred(b * (new / old)), "not a score"),
     ],

@@ -64,7 +64,7 @@ class Kernel:
     def _factored(self, A: Matrix, B: Matrix) -> Gram | None:
         """A Gram matrix that costs one matrix product, or None if the numbers are too extreme."""
         if self.kind == "rbf":
-            origin = B.mean(axis=0)
+            origin = np.full(len(B), 1 / len(B)) @ B  # the mean; `mean` is slow on few columns
             right = _with_norms(B, origin, self.gamma)
             left = (right if A is B else _with_norms(A, origin, self.gamma)).copy()
             left[:, :-2] *= 2

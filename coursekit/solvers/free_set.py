@@ -15,7 +15,6 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from coursekit.arrays import Matrix, Vector
-from coursekit.solvers.gram import Gram
 
 RIDGE = 1e-12  # keeps the system solvable when free samples repeat, or outnumber the features
 SETTLED = 1e-10  # a slope this small is rounding error, and no reason to leave a limit
@@ -53,7 +52,7 @@ def descend(
         if blocked := len(F) > 1 and overshoot[k] > 1:
             d /= overshoot[k]
         a[F] = before + d
-        g -= d @ rows
+        g -= d.dot(rows)
         if blocked:
             a[F[k]], inwards[F[k]] = ahead[k], -np.sign(d[k])
             continue
@@ -64,41 +63,38 @@ def descend(
     return a, limit, False
 
 
-def pivot(
-    gram: Gram, a: Vector, g: Vector, low: Vector, high: Vector, *, largest: int
-) -> Vector | None:
-    """The optimal duals; or None if the mistakes stop getting fewer, or F grows above `largest`."""
-    free, mistakes = (low < a) & (a < high), np.inf
-    for _ in range(PIVOTS):
+def pivot(K: Matrix, a: Vector, g: Vector, low: Vector, high: Vector) -> tuple[Vector, int, bool]:
+    """Like `descend`. If the mistakes stop getting fewer, it gives up and returns a unchanged."""
+    new, free, mistakes = a.copy(), (low < a) & (a < high), np.inf
+    for steps in range(1, PIVOTS + 1):
         F = np.flatnonzero(free)
-        if not 0 < len(F) <= largest:
+        if len(F) == 0:
             break
-        d, b = _level(gram.block(F, F), g[F], -a.sum())
+        d, b = _level(K[np.ix_(F, F)], (g - K @ (new - a))[F], (a - new).sum())
         if d is None:
             break
-        a = a.copy()
-        a[F] += d
-        g = g - gram.times(F, d)
-        outside = (a < low) | (a > high)
-        wrong = outside | (~free & (np.where(a <= low, g - b, b - g) > SETTLED))
+        new[F] += d
+        slope = g - K @ (new - a) - b
+        wrong = np.where(
+            free, (new < low) | (new > high), np.where(new <= low, slope, -slope) > SETTLED
+        )
         if not wrong.any():
-            return a
+            return new, steps, True
         if wrong.sum() > mistakes:
             break
-        free, mistakes = free ^ wrong, wrong.sum()
-        inside = a.clip(low, high)
-        a, g = inside, g - gram.times(np.flatnonzero(outside), (inside - a)[outside])
-    return None
+        new, free, mistakes = new.clip(low, high), free ^ wrong, wrong.sum()
+    return a, steps, False
 
 
 def _level(block: Matrix, g: Vector, total: float) -> tuple[Vector | None, float]:
     """Solve block @ d + b = g with Σ dᵢ = total, overwriting `block`. d is None if that fails."""
-    block.ravel()[:: len(g) + 1] *= 1 + RIDGE
-    sides = np.empty((2, len(g)))
-    sides[0], sides[1] = g - g[0], 1  # near the optimum g is level, and only the rest matters
-    _, solutions, failed = dposv(block.T, sides.T, lower=True, overwrite_a=True, overwrite_b=True)
+    diagonal = block.ravel()[:: len(g) + 1]
+    diagonal *= 1 + RIDGE
+    level, sides = g.item(0), np.empty((2, len(g)))
+    sides[0], sides[1] = g - level, 1  # near the optimum g is level, and only the rest matters
+    _, solutions, failed = dposv(block.T, sides.T, lower=True, overwrite_a=True)
     if failed:
         return None, 0.0
-    for_g, for_ones = solutions.sum(axis=0)
-    b = (for_g - total) / for_ones
-    return solutions[:, 0] - b * solutions[:, 1], g[0] + b
+    sums = sides[1].dot(solutions)
+    b = (sums[0] - total) / sums[1]
+    return solutions[:, 0] - b * solutions[:, 1], level + b

@@ -6,6 +6,7 @@ float32, and may differ from K by a constant, which changes nothing while Σ a�
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import combinations_with_replacement
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,8 +16,9 @@ from coursekit.arrays import Indices, Matrix, Vector
 Positions: TypeAlias = Indices | slice
 ALL = slice(None)
 
-TILE = 2**17  # entries computed at once: so few are still in the cache when they are used
+TILE = 2**16  # entries computed at once: so few are still in the cache when they are used
 SHORTEST_TILE = 256  # rows; a thinner matrix product spends its time on reading its factors
+DIAGONAL = 64  # entries of the diagonal that are read from one square block
 FLAT_EXPONENT = 0.01  # if γ‖x‖² is below this, the leading 1 costs float32 two of its seven digits
 
 
@@ -30,76 +32,92 @@ class Gram:
         raise NotImplementedError
 
     @cached_property
-    def largest(self) -> float:
-        """The size of the largest entries in training, which sets that of the rounding errors."""
-        some = slice(None, None, 1 + self.shape[0] // SHORTEST_TILE)
-        return float(abs(self.block(some, some)).max())
+    def sizes(self) -> Vector:
+        """|Kᵢᵢ| in training. No entry of a valid kernel is larger, so these set the rounding."""
+        bands = (slice(start, start + DIAGONAL) for start in range(0, self.shape[0], DIAGONAL))
+        return abs(np.concatenate([self.block(band, band).diagonal() for band in bands]))
 
     def among(self, rows: Indices) -> "Gram":
         """The Gram matrix of these samples alone."""
-        raise NotImplementedError
+        return SubGram(self, rows)
 
-    def times(self, columns: Indices, a: Any, *, rough: bool = False) -> Vector:
-        """K[:, columns] @ a, tile by tile. a is a vector, or a dense or sparse matrix."""
-        product = np.zeros((self.shape[0], *a.shape[1:]))
-        width = TILE // SHORTEST_TILE
+    def times(
+        self, columns: Indices, a: Any, *, rows: Positions = ALL, rough: bool = False
+    ) -> Vector:
+        """K[rows, columns] @ a, tile by tile. a is a vector, or a dense or sparse matrix."""
+        chosen, width = np.arange(self.shape[0])[rows], TILE // SHORTEST_TILE
+        product = np.zeros((len(chosen), *a.shape[1:]))
         for first in range(0, len(columns), width):
             some, weights = columns[first : first + width], a[first : first + width]
             height = TILE // len(some)
-            for top in range(0, self.shape[0], height):
-                rows = slice(top, top + height)
-                tile = self.block(rows, some, rough=rough)
-                product[rows] += tile @ weights.astype(tile.dtype, copy=False)
+            for top in range(0, len(chosen), height):
+                band = slice(top, top + height)
+                tile = self.block(band if rows is ALL else chosen[band], some, rough=rough)
+                product[band] += tile @ weights.astype(tile.dtype, copy=False)
         return product
 
-    def rough_whole(self) -> Matrix:
-        """All of a training matrix, roughly. It is symmetric, so only one half is computed."""
-        n = self.shape[0]
-        K = np.empty((n, n), dtype=self.block(slice(1), slice(1), rough=True).dtype)
-        bands = [slice(start, start + SHORTEST_TILE) for start in range(0, n, SHORTEST_TILE)]
-        for k, rows in enumerate(bands):
-            for columns in bands[k:]:
-                tile = self.block(rows, columns, rough=True)
-                K[rows, columns], K[columns, rows] = tile, tile.T
+    def whole(self, *, rough: bool = False) -> Matrix:
+        """All of a training matrix. It is symmetric, so only one half is computed."""
+        if (n := self.shape[0]) <= SHORTEST_TILE:
+            return self.block(ALL, ALL, rough=rough)
+        width = min(n // 4 + 1, SHORTEST_TILE)
+        bands = [slice(start, start + width) for start in range(0, n, width)]
+        corner = self.block(bands[0], bands[0], rough=rough)
+        K = np.empty((n, n), dtype=corner.dtype)
+        for rows, columns in combinations_with_replacement(bands, 2):
+            tile = self.block(rows, columns, rough=rough) if columns.start else corner
+            K[rows, columns] = tile
+            if rows != columns:
+                K[columns, rows] = tile.T
         return K
 
 
-class StoredGram(Gram):
-    """The rows and columns `kept` of a square matrix K that is already known."""
+class SubGram(Gram):
+    """The rows and columns `kept` of a training matrix, with no copy of anything."""
 
-    def __init__(self, K: Matrix, kept: Indices | None = None) -> None:
-        self.K, self.kept = K, np.arange(len(K)) if kept is None else kept
-        self.shape = len(self.kept), len(self.kept)
-        self.largest = float(abs(K.diagonal()[self.kept]).max())
+    def __init__(self, parent: Gram, kept: Indices) -> None:
+        self.parent, self.kept, self.shape = parent, kept, (len(kept), len(kept))
 
     def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
-        return self.K.take(self.kept[rows], axis=0).take(self.kept[columns], axis=1)
+        return self.parent.block(self.kept[rows], self.kept[columns], rough=rough)
+
+    @cached_property
+    def sizes(self) -> Vector:
+        return self.parent.sizes[self.kept]
 
     def among(self, rows: Indices) -> Gram:
-        return StoredGram(self.K, self.kept[rows])
+        return SubGram(self.parent, self.kept[rows])
 
-    def times(self, columns: Indices, a: Any, *, rough: bool = False) -> Vector:
+
+class StoredGram(Gram):
+    """A training matrix K that is already known."""
+
+    def __init__(self, K: Matrix) -> None:
+        self.K, self.shape, self.sizes = K, (len(K), len(K)), abs(K.diagonal())
+
+    def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
+        return _rows_of(self.K, rows).take(np.arange(len(self.K))[columns], axis=1)
+
+    def times(
+        self, columns: Indices, a: Any, *, rows: Positions = ALL, rough: bool = False
+    ) -> Vector:
         if 4 * len(columns) < len(self.K):  # K is symmetric, and its rows are quicker to read
-            return (self.K.take(self.kept[columns], axis=0).T @ a)[self.kept]
+            return (self.K.take(columns, axis=0).T @ a)[rows]
         spread = np.zeros((len(self.K), *a.shape[1:]))
-        spread[self.kept[columns]] = a
-        return (self.K @ spread)[self.kept]
+        spread[columns] = a
+        return (self.K @ spread)[rows]
 
 
 class FunctionGram(Gram):
     """Any kernel, given as ``compute(rows, columns)`` on arrays of positions."""
 
     def __init__(
-        self, compute: Callable[[Indices, Indices], Matrix], rows: Indices, columns: Indices
+        self, compute: Callable[[Indices, Indices], Matrix], shape: tuple[int, int]
     ) -> None:
-        self.compute, self.rows, self.columns = compute, rows, columns
-        self.shape = len(rows), len(columns)
+        self.compute, self.shape = compute, shape
 
     def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
-        return self.compute(self.rows[rows], self.columns[columns])
-
-    def among(self, rows: Indices) -> Gram:
-        return FunctionGram(self.compute, self.rows[rows], self.columns[rows])
+        return self.compute(np.arange(self.shape[0])[rows], np.arange(self.shape[1])[columns])
 
 
 class ProductGram(Gram):
@@ -115,8 +133,8 @@ class ProductGram(Gram):
         self.shape = len(left), len(right)
 
     @cached_property
-    def largest(self) -> float:
-        return float(abs(self.finish(np.einsum("ij,ij->i", self.left, self.right))).max())
+    def sizes(self) -> Vector:
+        return abs(self.finish(np.einsum("ij,ij->i", self.left, self.right)))
 
     @cached_property
     def _rough_factors(self) -> tuple[Matrix, Matrix]:
@@ -124,14 +142,10 @@ class ProductGram(Gram):
 
     def _products(self, rows: Positions, columns: Positions, rough: bool) -> Matrix:
         left, right = self._rough_factors if rough else (self.left, self.right)
-        return left[rows] @ right[columns].T
+        return _rows_of(left, rows) @ _rows_of(right, columns).T
 
     def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
         return self.finish(self._products(rows, columns, rough))
-
-    def among(self, rows: Indices) -> Gram:
-        left, right = self.left.take(rows, axis=0), self.right.take(rows, axis=0)
-        return type(self)(left, right, self.finish, self.rough_type)
 
 
 class RBFGram(ProductGram):
@@ -140,7 +154,9 @@ class RBFGram(ProductGram):
     With u = √γ a and v = √γ b, their inner product is −γ‖a − b‖².
     """
 
-    largest = 1.0
+    @cached_property
+    def sizes(self) -> Vector:
+        return np.ones(self.shape[0])
 
     @cached_property
     def _is_flat(self) -> bool:
@@ -153,3 +169,8 @@ class RBFGram(ProductGram):
     def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
         exponent = self._products(rows, columns, rough)
         return (np.expm1 if rough and self._is_flat else np.exp)(exponent, out=exponent)
+
+
+def _rows_of(table: Matrix, rows: Positions) -> Matrix:
+    """table[rows]. On short rows, `take` is several times quicker than indexing."""
+    return table[rows] if isinstance(rows, slice) else table.take(rows, axis=0)

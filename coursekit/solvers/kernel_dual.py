@@ -1,6 +1,7 @@
 """The dual problem of a kernel SVM, and the proof that it has been solved."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +18,8 @@ SCORE_ROUNDING = 1e-4  # the margin is at 1; scores any less certain than this p
 STEPS_A_CHECK = 16  # a certificate costs as much as several steps of SMO
 
 
-class Problem(NamedTuple):
+@dataclass(frozen=True)
+class Problem:
     """Maximise ⟨y, a⟩ − ½ aᵀKa, with Σ aᵢ = 0 and 0 ≤ yᵢaᵢ ≤ Cᵢ.
 
     `convex` says that K is positive semi-definite. If it is not, there is no duality gap, and `tol`
@@ -30,6 +32,11 @@ class Problem(NamedTuple):
     convex: bool
     tol: float
     max_iter: int
+
+    @cached_property
+    def box(self) -> tuple[Vector, Vector]:
+        """The lower and the upper limit of each aᵢ."""
+        return dual_box(self.y, self.C)
 
 
 class Solution(NamedTuple):
@@ -56,19 +63,19 @@ def solve_plainly(problem: Problem) -> Solution:
 
 def gradient(problem: Problem, a: Vector) -> Vector:
     """g = y − Ka."""
-    support = np.flatnonzero(a)
+    support = a.nonzero()[0]
     return problem.y - problem.gram.times(support, a[support])
 
 
 def rounding(problem: Problem, a: Vector) -> float:
     """The size of the rounding error in a score Σ aᵢ k(xᵢ, x)."""
-    return EPSILON * problem.gram.largest * float(np.sqrt(a @ a))
+    return EPSILON * float(problem.gram.sizes.max() * np.sqrt(a @ a))
 
 
 def certify(problem: Problem, a: Vector, g: Vector, steps: int) -> Solution:
     """The best bias for the duals a with the gradient g, and that model's certificate."""
     y, C = problem.y, problem.C
-    b, violation = best_bias(g, y, C), kkt_violation(a, g, *dual_box(y, C))
+    b, violation = best_bias(g, y, C), kkt_violation(a, g, *problem.box)
     if not problem.convex:
         converged = bool(np.isfinite(g).all() and violation <= problem.tol)
         return Solution(a, b, Certificate(converged=converged, kkt_violation=violation), steps)

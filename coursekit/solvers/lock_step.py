@@ -9,11 +9,12 @@ a run or a list have both limits at 0, and so never move.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from coursekit.arrays import Indices, Matrix
-from coursekit.solvers.gram import ALL, StoredGram
+from coursekit.solvers.gram import StoredGram
 from coursekit.solvers.kernel_dual import Problem, Solution
 from coursekit.solvers.smo import flat_for
 from coursekit.solvers.working_sets import CLOSE_GUESS, WHOLE, Guess, finish, solve
@@ -37,9 +38,9 @@ def solve_many(problems: Sequence[Problem], rows: Sequence[Indices]) -> list[Sol
     for members in alike.values():
         own = gram.among(rows[members[0]])
         if len(members) > 2 and own.shape[0] <= WHOLE:  # then it pays to compute each value once
-            own = StoredGram(own.block(ALL, ALL))
+            own = StoredGram(own.whole())
         for p in members:
-            problem = problems[p]._replace(gram=own)
+            problem = replace(problems[p], gram=own)
             solutions[p] = finish(problem, guesses[p]) if together else solve(problem)
     return [solutions[p] for p in range(len(problems))]
 
@@ -68,7 +69,7 @@ def _guess_together(
     places, length = _lay_out(gram.shape[0], [rows[members[0]] for members in alike])
     order = np.zeros(length * (places.max() // length + 1), dtype=int)
     order[places] = np.arange(len(places))
-    K = gram.among(order).rough_whole()
+    K = gram.among(order).whole(rough=True)
 
     seats = []  # a problem, its runs, and where in them its samples are
     for members in sorted(alike, key=lambda members: -len(rows[members[0]])):

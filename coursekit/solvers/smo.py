@@ -68,42 +68,48 @@ def flat_for(K: Matrix) -> float:
 def quick_smo(
     K: Matrix, a: Vector, g: Vector, low: Vector, high: Vector, *, violation: float, limit: int
 ) -> tuple[Vector, Vector, int]:
-    """The steps of `smo_steps` from any start, until `kkt_violation` is below `violation`.
+    """SMO from any start, until `kkt_violation` is below `violation`.
 
     Returns the new duals, their gradient, and the number of steps, at most `limit`. On vectors this
     short, NumPy takes longer to start an operation than to do it, so a step uses as few as it can.
+    It tries the steepest pair first. If that step ends at a limit, curvature hardly matters, and
+    the search of `smo_steps` for the best partner is left out.
     """
     axpy = get_blas_funcs("axpy", (K,))  # adds a multiple of one vector to another, in place
-    n, g, half_diagonal = len(a), g.astype(K.dtype), K.diagonal() / 2
+    n, half_diagonal = len(a), K.diagonal() / 2
     flat = np.full(n, flat_for(K), dtype=K.dtype)
     roots: dict[int, Vector] = {}  # the square root of half the curvature, for each i met so far
-    # Adding minus infinity takes a sample at its limit out of the running.
-    may_rise, may_fall = np.where([a < high, a > low], 0, -np.inf).astype(K.dtype)
-    duals, lows, highs = a.tolist(), low.tolist(), high.tolist()
+    # Two copies of g. An infinity takes a sample at its limit out of the running.
+    rising = np.where(a < high, g, -np.inf).astype(K.dtype)
+    falling = np.where(a > low, g, np.inf).astype(K.dtype)
+    duals, lows, highs, diagonal = a.tolist(), low.tolist(), high.tolist(), K.diagonal().tolist()
     steps = 0
     while steps < limit:
-        i = int((g + may_rise).argmax())
-        slope = may_fall - g
-        slope += g[i, ...]
-        if steps % 8 == 0 and not slope.item(slope.argmax()) >= violation:
+        i, j = int(rising.argmax()), int(falling.argmin())
+        g_i, g_j = rising.item(i), falling.item(j)
+        if not g_i - g_j > violation:
             break
-        if (root := roots.get(i)) is None:
-            root = roots[i] = half_diagonal - K[i]
-            root += half_diagonal[i, ...]
-            np.sqrt(np.maximum(root, flat, out=root), out=root)
-        slope /= root
-        j = int(slope.argmax())
-        a_i, a_j = duals[i], duals[j]
-        t = min(slope.item(j) / root.item(j) / 2, highs[i] - a_i, a_j - lows[j])
+        room_i, room_j = highs[i] - duals[i], duals[j] - lows[j]
+        t = room_i if room_i < room_j else room_j
+        if t * (diagonal[i] + diagonal[j] - 2 * K.item(i, j)) > g_i - g_j:
+            if (root := roots.get(i)) is None:
+                root = roots[i] = half_diagonal - K[i]
+                root += half_diagonal[i, ...]
+                np.sqrt(np.maximum(root, flat, out=root), out=root)
+            gains = rising[i, ...] - falling
+            gains /= root
+            j = int(gains.argmax())
+            g_j, room_j = falling.item(j), duals[j] - lows[j]
+            t = min((g_i - g_j) / (2 * root.item(j) ** 2), room_i, room_j)
         if not t > 0:
             break
-        axpy(K[i], g, n, -t)
-        axpy(K[j], g, n, t)
-        duals[i], duals[j] = a_i + t, a_j - t
-        may_fall[i] = may_rise[j] = 0
-        if t == highs[i] - a_i:
-            duals[i], may_rise[i] = highs[i], -np.inf
-        if t == a_j - lows[j]:
-            duals[j], may_fall[j] = lows[j], -np.inf
+        duals[i], duals[j], falling[i], rising[j] = duals[i] + t, duals[j] - t, g_i, g_j
+        if t == room_i:
+            duals[i], rising[i] = highs[i], -np.inf
+        if t == room_j:
+            duals[j], falling[j] = lows[j], np.inf
+        change = K[j] - K[i]
+        axpy(change, rising, n, t)
+        axpy(change, falling, n, t)
         steps += 1
-    return np.array(duals).clip(low, high), g, steps
+    return np.array(duals).clip(low, high), np.where(rising > -np.inf, rising, falling), steps

@@ -80,13 +80,15 @@ class FeatureSpace(Space):
         return w, float(b - w @ self.origin)
 
     def direction(self, w: Vector, a: Vector, free: Indices, sigma: Vector) -> tuple[Vector, float]:
-        Z, downhill = self.X[free], self.combine(a) - w
+        Z = self.X.take(free, axis=0) if isinstance(self.X, np.ndarray) else self.X[free]
+        downhill = self.combine(a) - w
         if not self.bias:
             return self._solve(Z, np.zeros(self.size), sigma, downhill), 0.0
         # Measured from the free samples' weighted mean, the equations for dw and db fall apart.
-        mean = Z.T @ (sigma / sigma.sum())
-        dw = self._solve(Z, mean, sigma, downhill - a.sum() * mean)
-        return dw, a.sum() / sigma.sum() - mean @ dw
+        excess, total = a.sum(), sigma.sum()
+        mean = Z.T @ sigma / total
+        dw = self._solve(Z, mean, sigma, downhill - excess * mean)
+        return dw, excess / total - mean @ dw
 
     def _solve(self, Z: Samples, mean: Vector, sigma: Vector, target: Vector) -> Vector:
         """Solve (I + Σ σᵢ (zᵢ − mean)(zᵢ − mean)ᵀ) v = target. Z may be overwritten."""

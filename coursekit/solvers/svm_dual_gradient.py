@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coursekit.arrays import Samples, Signs, Vector
-from coursekit.solvers.svm_duality import SVMSolution, balance, dual_box, stretched
+from coursekit.solvers.svm_duality import SVMSolution, balance, clipped, dual_box, stretched
 
 FIRST_ROUND, LONGEST_ROUND = 4, 8  # steps; rounds start short, while the working set is large
 OVERSHOOT = 50  # the method needs some steps that go too far; only worse ones are cut back
@@ -99,7 +99,7 @@ def _project(dual: _Dual, target: Vector, stride: Vector, b: float) -> tuple[Vec
     below, above = -np.inf, np.inf
     for _ in range(MAX_BALANCING):
         moved = target - b * stride
-        a = np.minimum(np.maximum(moved, dual.low), dual.high)
+        a = clipped(moved, dual.low, dual.high)
         excess = a.sum()
         if not abs(excess) > BALANCED * abs(a).sum():
             break

@@ -28,7 +28,13 @@ class SVMSolution(NamedTuple):
 
 def dual_box(y: Signs, top: Vector | float) -> tuple[Vector, Vector]:
     """The limits of each aᵢ = yᵢαᵢ that 0 ≤ αᵢ ≤ top sets."""
-    return np.where(y > 0, 0.0, -top), np.where(y > 0, top, 0.0)
+    signed = y * top
+    return np.minimum(signed, 0.0), np.maximum(signed, 0.0)
+
+
+def clipped(a: Vector, low: Vector, high: Vector) -> Vector:
+    """``a.clip(low, high)``, which on short vectors takes twice as long."""
+    return np.minimum(np.maximum(a, low), high)
 
 
 def balance(a: Vector, C: Vector | float) -> Vector:
@@ -48,10 +54,10 @@ def best_bias(residual: Vector, y: Signs, C: Vector) -> float:
     As b rises, the slope starts at −Σ Cᵢ over the positive class and gains Cᵢ at each residualᵢ.
     Where it is 0 over a whole interval, every b in that is optimal, and we take the middle.
     """
-    order = np.argsort(residual)
-    gained, needed = np.cumsum(C[order]), C @ (y > 0)
-    ends = np.searchsorted(gained[:-1], [needed * (1 - TIE), needed * (1 + TIE)])
-    return float(residual[order[ends]].mean())
+    order = residual.argsort()
+    gained, needed = C[order].cumsum(), C @ (y > 0)
+    first, last = gained[:-1].searchsorted([needed * (1 - TIE), needed * (1 + TIE)])
+    return float(residual[order[first]] + residual[order[last]]) / 2
 
 
 def soft_margin_certificate(

@@ -28,11 +28,12 @@ from coursekit.solvers.svm_duality import (
     SVMSolution,
     balance,
     best_bias,
+    clipped,
     dual_box,
     stretched,
 )
 
-SOLVED = 1e-2  # a round ends when a step gains this little, compared with moving the centres
+SOLVED = 0.1  # a round ends when a step gains this little, compared with moving the centres
 ROUNDING = 1e-14  # a gain this small, relative to the objective, is noise
 PATIENCE = 20  # steps in a row that gain only noise, before we give up
 COLD_SIGMA, WARM_SIGMA = 0.5, 3.0  # the first σ / C; good duals allow a sharper kink at once
@@ -82,8 +83,8 @@ def newton_steps(
     while idle < PATIENCE and np.isfinite(space.radius2):
         sigma = sharpness * schedule.unit
         force = centre + sigma * residual
-        a = force.clip(low, high)
-        free = np.flatnonzero((low < force) & (force < high))
+        a = clipped(force, low, high)
+        free = ((low < force) & (force < high)).nonzero()[0]
         try:
             dw, db = space.direction(w, a, free, sigma[free]) if len(free) else _slide(space, w, a)
         except np.linalg.LinAlgError:
@@ -125,21 +126,21 @@ def _line_search(
     one of its limits, so we bisect over those kinks and interpolate between the last two.
     """
     fall = sigma * df
-    before, after = force.clip(low, high), (force - fall).clip(low, high)
+    before, after = clipped(force, low, high), clipped(force - fall, low, high)
     if gain <= 0 or curvature + (before - after) @ df <= gain * (1 + 1e-9):
         return 1.0, after
-    moving = np.flatnonzero(before != after)
+    moving = (before != after).nonzero()[0]
     z, rate, lo, hi, a, change = (v[moving] for v in (force, fall, low, high, before, df))
 
     def slope(t: float) -> float:
-        return t * curvature + (a - (z - t * rate).clip(lo, hi)) @ change - gain
+        return t * curvature + (a - clipped(z - t * rate, lo, hi)) @ change - gain
 
     meetings = np.concatenate([(z - lo) / rate, (z - hi) / rate])
     kinks = np.concatenate([[0], np.sort(meetings[(meetings > 0) & (meetings < 1)]), [1]])
     k = bisect(kinks, 0, lo=1, hi=len(kinks) - 1, key=slope)
     left, right = kinks[k - 1], kinks[k]
     t = float(np.interp(0, [slope(left), slope(right)], [left, right]))
-    return t, (force - t * fall).clip(low, high)
+    return t, clipped(force - t * fall, low, high)
 
 
 @np.errstate(all="ignore")  # an overflow ends the steps, and the certificate then tells of it

@@ -13,9 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coursekit.arrays import Indices, Vector
+from coursekit.arrays import Indices, Matrix, Vector
 from coursekit.solvers.free_set import descend, pivot
-from coursekit.solvers.gram import ALL
 from coursekit.solvers.kernel_dual import (
     Problem,
     Solution,
@@ -26,19 +25,17 @@ from coursekit.solvers.kernel_dual import (
 )
 from coursekit.solvers.smo import kkt_violation, quick_smo
 from coursekit.solvers.spaces import GramSpace
-from coursekit.solvers.svm_duality import balance, best_bias, dual_box
+from coursekit.solvers.svm_duality import balance, best_bias, clipped
 from coursekit.solvers.svm_newton import soft_margin_newton
 
 WHOLE = 600  # up to so many samples, choosing a working set costs more than it saves
 VIOLATORS = 128  # the fewest samples that SMO's working set takes from each end of the gradient
 NEAR = 16  # the same for `descend`, which expects few surprises
 LARGEST = 4000  # samples in a working set; their Gram matrix takes 128 MB
-FEW_FREE = 40  # up to so many, a step of `descend` costs about as much as ten of SMO
 MANY_FREE = 200  # above this, it is too slow to mend the free set one sample at a time
-FIRST_GUESS = 0.1  # the KKT violation at which SMO hands over, if few samples are free
-CLOSE_GUESS = 0.02  # with more, each wrong one costs a large factorisation, so SMO goes on
+CLOSE_GUESS = 0.02  # the KKT violation at which SMO hands over: few samples are then misplaced
 ROUND_GAIN = 0.1  # a working set is worth solving until its violation has shrunk by this factor
-SLACK = 0.5
+SLACK = 0.1  # plus half the violation: a sample that is further from moving is set aside
 CRAWLING = 10  # steps a sample in one round; SMO that needs more should hand over
 DESCENT_STEPS = NEWTON_STEPS = 200  # in one round; a tenth of that is usual
 NEGLIGIBLE = 1e-12  # a relative error that no certificate could notice
@@ -59,32 +56,27 @@ def solve(problem: Problem) -> Solution:
 
 @np.errstate(all="ignore")  # an overflow shows in the certificate
 def _guess_whole(problem: Problem) -> Guess:
-    K, n = problem.gram.block(ALL, ALL, rough=True), len(problem.y)
-    box, limit = dual_box(problem.y, problem.C), min(n, problem.max_iter)
-    a, g, steps = quick_smo(K, np.zeros(n), problem.y, *box, violation=FIRST_GUESS, limit=limit)
-    if _count_free(a, *box) <= FEW_FREE or steps == limit:
-        return Guess(a, g, steps)
-    a, g, more = quick_smo(K, a, g, *box, violation=CLOSE_GUESS, limit=limit - steps)
-    return Guess(a, g, steps + more)
+    K, n = problem.gram.whole(rough=True), len(problem.y)
+    start, limit = (np.zeros(n), problem.y), min(n, problem.max_iter)
+    return Guess(*quick_smo(K, *start, *problem.box, violation=CLOSE_GUESS, limit=limit))
 
 
 @np.errstate(all="ignore")
 def _guess_in_rounds(problem: Problem) -> Guess:
     gram, n = problem.gram, len(problem.y)
-    low, high = dual_box(problem.y, problem.C)
+    low, high = problem.box
     all_a, all_g, active = np.zeros(n), problem.y.copy(), np.arange(n)
     steps, limit = 0, min(CRAWLING * n, problem.max_iter)
     while steps < limit:
         a, g = all_a[active], all_g[active]
-        enough = FIRST_GUESS if _count_free(a, low, high) <= FEW_FREE else CLOSE_GUESS
-        if not (violation := kkt_violation(a, g, low, high)) > enough:
+        if not (violation := kkt_violation(a, g, low, high)) > CLOSE_GUESS:
             break
         W = working_set(a, g, low, high, max(VIOLATORS, n // 32), steps)
         allowed = min(CRAWLING * len(W), limit - steps)
         new, _, taken = quick_smo(
-            gram.block(W, W, rough=True),
+            gram.among(W).whole(rough=True),
             *(a[W], g[W], low[W], high[W]),
-            violation=max(ROUND_GAIN * violation, enough / 2),
+            violation=max(ROUND_GAIN * violation, CLOSE_GUESS / 2),
             limit=allowed,
         )
         moved = np.flatnonzero(new != a[W])
@@ -93,7 +85,7 @@ def _guess_in_rounds(problem: Problem) -> Guess:
         all_a[active], all_g[active] = a, g
         if taken in (0, allowed):
             break
-        if len(kept := _undecided(a, g, low, high)) < 0.8 * len(active):
+        if 0 < len(kept := _undecided(a, g, low, high)) < 0.8 * len(active):
             gram, active, low, high = gram.among(kept), active[kept], low[kept], high[kept]
     return Guess(all_a, all_g, steps)
 
@@ -101,7 +93,7 @@ def _guess_in_rounds(problem: Problem) -> Guess:
 def _undecided(a: Vector, g: Vector, low: Vector, high: Vector) -> Indices:
     """The samples that may yet move. The others are at a limit, and far from leaving it."""
     top, bottom = np.where(a < high, g, -np.inf).max(), np.where(a > low, g, np.inf).min()
-    slack = SLACK * max(top - bottom, 0) + FIRST_GUESS
+    slack = SLACK + max(top - bottom, 0) / 2
     return np.flatnonzero(((a < high) & (g > bottom - slack)) | ((a > low) & (g < top + slack)))
 
 
@@ -132,16 +124,38 @@ def finish(problem: Problem, guess: Guess) -> Solution:
 
 
 def _polish(problem: Problem, guess: Guess) -> tuple[Vector, int]:
-    """One exact round on the working set that the rough gradient suggests; often the last."""
-    (a, g, steps), (low, high) = guess, dual_box(problem.y, problem.C)
-    limit = min(problem.max_iter - steps, DESCENT_STEPS)
-    if not problem.convex or _count_free(a, low, high) > MANY_FREE:
+    """One exact round on the working set that the rough gradient suggests; often the last.
+
+    It needs the exact gradient on W alone, which saves a pass over all the samples.
+    """
+    a, g, steps = guess
+    if not _can_factorise(problem, a) or steps >= problem.max_iter:
         return _balanced(a, problem.C), steps
-    W, support = working_set(a, g, low, high, NEAR, steps), np.flatnonzero(a)
-    g_W = problem.y[W] - problem.gram.block(W, support) @ a[support]
-    new = a.copy()
-    new[W], taken, _ = descend(problem.gram.block(W, W), a[W], g_W, low[W], high[W], limit=limit)
-    return _balanced(new.clip(low, high), problem.C), steps + taken
+    W = working_set(a, g, *problem.box, NEAR, steps)
+    held = a.copy()
+    held[W] = 0
+    K, outside = problem.gram.among(W).whole(), held.nonzero()[0]
+    g_W = problem.y[W] - K @ a[W] - problem.gram.times(outside, a[outside], rows=W)
+    new, taken, _ = _solve_exactly(problem, W, K, a, g_W, problem.max_iter - steps)
+    return _balanced(new, problem.C), steps + taken
+
+
+def _can_factorise(problem: Problem, a: Vector) -> bool:
+    """Whether the free samples' Gram matrix has a Cholesky factor, and fits a working set."""
+    return problem.convex and _count_free(a, *problem.box) <= LARGEST - LARGEST // 8
+
+
+def _solve_exactly(
+    problem: Problem, W: Indices, K: Matrix, a: Vector, g_W: Vector, limit: int
+) -> tuple[Vector, int, bool]:
+    """Duals no worse than a, the steps taken, and whether those in W are now optimal."""
+    new, (low, high) = a.copy(), (limits[W] for limits in problem.box)
+    if _count_free(a[W], low, high) <= MANY_FREE:
+        found, steps, solved = descend(K, a[W], g_W, low, high, limit=min(limit, DESCENT_STEPS))
+    else:
+        found, steps, solved = pivot(K, a[W], g_W, low, high)
+    new[W] = clipped(found, low, high)
+    return new, steps, solved
 
 
 def _balanced(a: Vector, C: Vector) -> Vector:
@@ -153,29 +167,26 @@ def working_set(a: Vector, g: Vector, low: Vector, high: Vector, extra: int, see
     """The free samples, and at least `extra` each of those most keen to rise and to fall."""
     at_low, at_high = a <= low, a >= high
     chosen = ~(at_low | at_high)
-    free = np.flatnonzero(chosen)
-    extra = min(extra + len(free) // 8, LARGEST // 4, len(a) - 1)
+    free = chosen.nonzero()[0]
+    room = max(LARGEST - len(free), LARGEST // 8)
+    extra = min(extra + len(free) // 8, room // 2, LARGEST // 4, len(a) - 1)
     if (too_many := len(free) + 2 * extra - LARGEST) > 0:
         calmer = free[np.argsort(g[free])][extra // 2 : -extra // 2]
         chosen[np.random.default_rng(seed).permutation(calmer)[:too_many]] = False
     chosen[np.where(at_low, -g, np.inf).argpartition(extra)[:extra]] = True
     chosen[np.where(at_high, g, np.inf).argpartition(extra)[:extra]] = True
-    return np.flatnonzero(chosen)
+    return chosen.nonzero()[0]
 
 
 def _improve(problem: Problem, a: Vector, g: Vector, limit: int) -> tuple[Vector, int]:
     """Better duals, by the quickest method that suits the number of free ones; and its steps."""
-    gram, (low, high) = problem.gram, dual_box(problem.y, problem.C)
+    gram, (low, high) = problem.gram, problem.box
     n_free, new = _count_free(a, low, high), a.copy()
-    if problem.convex and n_free <= MANY_FREE:
+    if _can_factorise(problem, a):
         W = working_set(a, g, low, high, NEAR, limit)
-        part = a[W], g[W], low[W], high[W]
-        found, steps, solved = descend(gram.block(W, W), *part, limit=min(limit, DESCENT_STEPS))
-        new[W] = found.clip(low[W], high[W])
-        if solved or steps == limit:
+        new, steps, solved = _solve_exactly(problem, W, gram.among(W).whole(), a, g[W], limit)
+        if solved or steps >= limit:
             return new, steps
-    elif problem.convex and (best := pivot(gram, a, g, low, high, largest=LARGEST)) is not None:
-        return best, 1
 
     W = working_set(a, g, low, high, WHOLE // 2, limit)
     if problem.convex and n_free <= LARGEST // 2:
@@ -183,7 +194,7 @@ def _improve(problem: Problem, a: Vector, g: Vector, limit: int) -> tuple[Vector
     # Without a Cholesky factor, or the memory for one, SMO has to go all the way.
     violation = ROUND_GAIN**2 * kkt_violation(a, g, low, high)
     part, limit = (a[W], g[W], low[W], high[W]), min(limit, CRAWLING * len(W))
-    new[W], _, steps = quick_smo(gram.block(W, W), *part, violation=violation, limit=limit)
+    new[W], _, steps = quick_smo(gram.among(W).whole(), *part, violation=violation, limit=limit)
     return new, steps
 
 

@@ -117,6 +117,13 @@ def test_hard_cases_reach_the_optimum(n, d, options):
     assert_optimal(KernelSVM(**options).fit(X, 2 * y - 1), X, 2 * y - 1)
 
 
+def test_every_dual_may_end_at_its_limit():
+    data = make_moons(700, noise=0.3)
+    model = KernelSVM(C=1e-3).fit(data.X, data.y)
+    assert (abs(model.dual_coef_) == 1e-3).sum() == 700
+    assert_optimal(model, data.X, data.y)
+
+
 def test_more_free_duals_than_a_working_set_holds(monkeypatch):
     monkeypatch.setattr(working_sets, "LARGEST", 300)
     X, y = make_classification(900, 10, flip_y=0.1, random_state=0)

@@ -20,16 +20,17 @@ SHOWN = 500  # more people than this would hide one another
 def line_by_hand() -> Explorer:
     """Set w and b by hand, and count the errors."""
     data = make_blobs(40, centers=[(-0.6, -0.9), (1.8, 1.3)], noise=0.85, random_state=4)
+    X, y = data.X, data.y
 
     def draw(ax: Any, w1: float, w2: float, b: float) -> str:
         w = np.array([w1, w2])
-        wrong = np.where(data.X @ w + b > 0, 1, -1) != data.y
-        samples(ax, data.X, data.y, limits=(-4.5, 5.5, -3.5, 4), legend="upper left")
+        wrong = np.where(X @ w + b > 0, 1, -1) != y
+        samples(ax, X, y, limits=(-4.5, 5.5, -3.5, 4), legend="upper left")
         line(ax, w, b, shade=True)
-        highlight(ax, data.X[wrong])
+        highlight(ax, X[wrong])
         if w.any():
             arrow(ax, -b * w / (w @ w), w, "w")
-        caption = f"w = ({w1:g}, {w2:g}), b = {b:g}: {wrong.sum()} errors of {len(wrong)} (ringed)."
+        caption = f"w = ({w1:g}, {w2:g}), b = {b:g}. Errors (ringed): {wrong.sum()} of {len(X)}."
         return caption if w.any() else caption + " With w = 0 there is no line."
 
     weights = [k / 4 for k in range(-8, 9)]

@@ -80,7 +80,7 @@ def descent_step_size() -> Explorer:
         land.draw(weights)
         weights.plot(*path.T, ".-", color=COLORS[2], linewidth=1)
         weights.plot(*path[-1], "o", color=COLORS[2], markeredgecolor="black")
-        samples(plane, land.X, land.y, legend="upper left")
+        samples(plane, land.X, land.y, legend="lower left")
         probability(plane, lambda points: sigmoid(points @ path[-1]))
         rises = np.sum(np.diff(land.loss(path)) > FLOOR)
         return (

@@ -74,7 +74,7 @@ def perceptron_gap() -> Explorer:
     def draw(axes: Any, gap: float, seed: int) -> str:
         plane, counts = axes
         data, updates, bound = run(gap, seed)
-        samples(plane, data.X, data.y, limits=(-3.5, 4.5, -3.1, 3.6), legend="upper left")
+        samples(plane, data.X, data.y, limits=(-3.5, 4.5, -3.1, 3.6), legend="lower left")
         line(plane, updates[-1].w[:2], updates[-1].w[2], shade=True)
         for side in (-gap, gap):
             line(plane, MIDDLE[:2], MIDDLE[2] + side, color="grey", linestyle=":", linewidth=1)
@@ -86,14 +86,14 @@ def perceptron_gap() -> Explorer:
             counts.set(xscale="log", yscale="log")
             counts.minorticks_off()
         counts.set(xlim=(1.3, 0.008), ylim=(0.7, 3e5))
-        counts.set(xlabel="half-width of the strip", ylabel="mistakes")
+        counts.set(xlabel="half-width of the strip (narrower to the right)", ylabel="updates")
         counts.legend(loc="upper left")
-        return f"Half-width {gap:g}: {len(updates)} mistakes. The bound is {bound:,.0f}."
+        return f"Half-width {gap:g}. Updates made: {len(updates)}. The bound is {bound:,.0f}."
 
     return Explorer(
         draw,
         {"gap": Slider("half-width", GAPS, start=0.1), "seed": Slider("data set", range(6), 0)},
         alt="Left: two classes with an empty strip between them, and the perceptron's line. "
-        "Right: the mistakes made, and their bound, both rising as the strip narrows.",
+        "Right: the updates made, and their bound, both rising as the strip narrows.",
         columns=2,
     )

@@ -18,7 +18,7 @@ def two_clouds() -> Explorer:
         samples(ax, data.X, data.y, limits=(-6.5, 6.5, -3.6, 4.2), legend="upper left")
         line(ax, [1, 0], shade=True)
         wrong = np.sum(data.y * data.X[:, 0] <= 0)
-        return f"Distance {distance:g}: {wrong} of 100 points are on the wrong side of the line."
+        return f"Distance {distance:g}: {wrong} of 100 points on the wrong side of the line."
 
     return Explorer(
         draw,

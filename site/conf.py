@@ -31,7 +31,7 @@ mathjax_file = distribution("sphinx-mathjax-offline").locate_file(
 )
 
 html_theme = "furo"
-html_theme_options = {"top_of_page_buttons": []}
+html_theme_options: dict[str, list[str]] = {"top_of_page_buttons": []}
 html_static_path = ["static", str(mathjax_file)]
 html_css_files = ["book.css"]
 html_copy_source = False

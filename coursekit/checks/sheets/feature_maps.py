@@ -26,6 +26,7 @@ def _polar(X: Matrix, c: Vector, slip: str = "") -> Matrix:
     x1, x2 = (X - {"no centre": 0, "plus": -1}.get(slip, 1) * c).T
     theta = np.arctan2(x1, x2) if slip == "swapped" else np.arctan2(x2, x1)
     theta = np.arctan(x2 / x1) if slip.startswith("arctan") else theta
+    theta = np.arctan2(X[:, 1], X[:, 0]) if slip == "angle of x" else theta
     wrapped = {
         "signed": theta,
         "arctan signed": theta,
@@ -168,6 +169,9 @@ EXERCISES = [
             ),
             "The arguments of arctan2 are swapped.": partial(_polar, slip="swapped"),
             "That measures from the origin, not from c.": partial(_polar, slip="no centre"),
+            "The radius is measured from c, but the angle from the origin.": (
+                partial(_polar, slip="angle of x")
+            ),
             "That measures from −c. Which vector leads from c to x?": partial(_polar, slip="plus"),
             "That is the square of the radius.": partial(_polar, slip="squared"),
             "Those are degrees, and radians are needed.": partial(_polar, slip="degrees"),

@@ -15,6 +15,7 @@ from coursekit.solvers.smo import smo_steps
 
 READY_MADE = [KernelSVM, kernels, smo_steps]
 NO_SIGNS = "The labels are missing. Each support vector counts with αᵢyᵢ, not with αᵢ alone."
+OTHER_ROWS = "What do the other rows of the KKT table say about b then?"
 ROUNDING = 1e-9  # the sheet tells the student to forgive this much
 
 
@@ -25,6 +26,8 @@ def _two_tables(rng: np.random.Generator, size: int) -> Inputs:
 
 
 def _rbf(A: Matrix, B: Matrix, gamma: float, slip: str = "") -> Matrix:
+    if slip == "own means":
+        A, B = A - A.mean(axis=0), B - B.mean(axis=0)
     squares = ((A[:, None] - B) ** 2).sum(axis=2)
     if slip == "cancels":
         squares = (A**2).sum(axis=1)[:, None] - 2 * A @ B.T + (B**2).sum(axis=1)
@@ -78,6 +81,9 @@ def _verify_map(result: Any, X: Matrix, gamma: float, r: float) -> str | tuple[s
         "The products of two different coordinates are missing.": right[
             :, ~mixed | (pairs[:, 0] == 0)
         ],
+        "γ and r are each met twice, once from each sample. What must stand in their place?": (
+            _quadratic_map(X, gamma**2, r**2)
+        ),
         "The constant term is missing.": right[:, 1:],
         "That is the map for γ = 1. Which terms carry a γ, and which a γ²?": (
             _quadratic_map(X, 1, r)
@@ -114,7 +120,8 @@ def _dual(K: Matrix, alpha: Vector, y: Signs, C: float, slip: str = "") -> float
     rules = {
         "below": alpha.min() >= -ROUNDING,
         "above": alpha.max() <= C + ROUNDING,
-        "sum": abs(alpha @ y) <= (0 if slip == "exact" else ROUNDING),
+        "sum": (alpha @ y if slip == "one side" else abs(alpha @ y))
+        <= (0 if slip == "exact" else ROUNDING),
     }
     if slip != "no rules" and not all(holds for rule, holds in rules.items() if rule != slip):
         return -np.inf
@@ -149,6 +156,10 @@ def _mean_gradient(K: Matrix, alpha: Vector, y: Signs, C: float, among: str) -> 
     return float((y - K @ (alpha * y))[chosen].mean()) if chosen.any() else np.nan
 
 
+def _first_free(K: Matrix, alpha: Vector, y: Signs, C: float) -> float:
+    return (y - K @ (alpha * y))[(alpha > ROUNDING) & (alpha < C - ROUNDING)][0]
+
+
 def _verify_bias(result: Any, K: Matrix, alpha: Vector, y: Signs, C: float) -> str | None:
     b = numbers(result)
     if b is None or b.ndim or not np.isfinite(b):
@@ -178,7 +189,9 @@ def _best_pair(
     t = slope / curvature if curvature else np.sign(slope) * C * (slip != "flat")
     if slip not in ("no limits", "separately"):
         lowest = 0 if slip == "forwards" else max(low[i] - a[i], a[j] - high[j])
-        t = np.clip(t, lowest, min(high[i] - a[i], a[j] - low[j]))
+        t = np.clip(
+            t, -np.inf if slip == "no floor" else lowest, min(high[i] - a[i], a[j] - low[j])
+        )
     a[i], a[j] = a[i] + t, a[j] - t
     a = a.clip(low, high) if slip == "separately" else a
     return a if slip == "signed" else a * y
@@ -222,6 +235,9 @@ EXERCISES = [
             "Would moving all the samples together change the kernel?": (
                 partial(_rbf, slip="cancels")
             ),
+            "Each table is moved by its own mean, which changes the distances between them.": (
+                partial(_rbf, slip="own means")
+            ),
             "The minus sign is missing: the kernel must fall with the distance.": (
                 lambda A, B, gamma: _rbf(A, B, -gamma)
             ),
@@ -238,7 +254,7 @@ EXERCISES = [
         examples=[
             *(
                 floats(K=TWO, alpha=alpha, y=[1, -1], C=1.0)
-                for alpha in ([0.5, 0.5], [1, 1], [1, 0], [2, 2], [-1, -1])
+                for alpha in ([0.5, 0.5], [1, 1], [1, 0], [0, 1], [2, 2], [-1, -1])
             ),
             floats(K=np.eye(3).tolist(), alpha=[0.1, 0.2, 0.3], y=[1, 1, -1], C=1.0),
         ],
@@ -251,6 +267,9 @@ EXERCISES = [
             ),
             "Duals that break a constraint must give −inf.": partial(_dual, slip="no rules"),
             "The constraint Σ αᵢyᵢ = 0 is not tested.": partial(_dual, slip="sum"),
+            "A negative Σ αᵢyᵢ is let through. It must be near 0 from both sides.": (
+                partial(_dual, slip="one side")
+            ),
             "Duals above C are let through.": partial(_dual, slip="above"),
             "Negative duals are let through.": partial(_dual, slip="below"),
             "In floating point 0.1 + 0.2 − 0.3 is not 0. Forgive an error of up to 1e-9.": (
@@ -293,8 +312,10 @@ EXERCISES = [
             "That averages over all support vectors, but one with αᵢ = C may be off its edge.": (
                 partial(_mean_gradient, among="support")
             ),
-            "There may be no dual strictly between 0 and C. What do the other rows of the KKT "
-            "table say about b then?": partial(_mean_gradient, among="free"),
+            f"There may be no dual strictly between 0 and C. {OTHER_ROWS}": (
+                partial(_mean_gradient, among="free")
+            ),
+            f"Here no dual lies strictly between 0 and C. {OTHER_ROWS}": _first_free,
         },
         forbidden=READY_MADE,
     ),
@@ -306,6 +327,7 @@ EXERCISES = [
             floats(K=TWO, alpha=[0, 0], y=[1, -1], C=0.5, i=0, j=1),
             floats(K=TWO, alpha=[2, 2], y=[1, -1], C=2.0, i=0, j=1),
             floats(K=[[1, 1], [1, 1]], alpha=[0, 0], y=[1, -1], C=3.0, i=0, j=1),
+            floats(K=TWO, alpha=[0, 0], y=[1, -1], C=0.5, i=1, j=0),
             floats(K=np.eye(3).tolist(), alpha=[0, 0.25, 0.25], y=[1, -1, 1], C=0.5, i=0, j=1),
         ],
         generate=_pair,
@@ -316,6 +338,9 @@ EXERCISES = [
             ),
             "The pair is given, so its slope may be negative. Then the best t is negative too.": (
                 partial(_best_pair, slip="forwards")
+            ),
+            "A negative t can run past a limit too. Which two limits confine it from below?": (
+                partial(_best_pair, slip="no floor")
             ),
             "Those are the signed duals αᵢyᵢ. Turn them back.": partial(_best_pair, slip="signed"),
             "With no curvature the gain is a straight line. Where is that highest?": (

@@ -63,6 +63,8 @@ def _labelled_edges(nodes: list[str], edges: Edges, slip: str = "") -> dict[tupl
             "by number": (nodes[min(i, j)], nodes[max(i, j)]),
         }.get(slip, sorted([nodes[i], nodes[j]]))
         keys += [(a, bond, b), (b, bond, a)] if slip == "both" else [(a, bond, b)]
+    if slip == "all sorted":
+        return dict(Counter(tuple(sorted(key)) for key in keys))
     return dict(Counter(set(keys) if slip == "presence" else keys))
 
 
@@ -114,8 +116,8 @@ def _verify_twins(result: Any, n: int) -> str | tuple[str, str] | None:
         return "only A, C, G and T may be used", "These are not DNA strings."
     if first == second:
         return "the strings are equal", "The two strings must differ."
-    if not all(n <= len(s) <= 4 * n for s in result):
-        return f"each needs from {n} to {4 * n} letters", "The length is outside the range allowed."
+    if not all(n <= len(s) <= 5 * n for s in result):
+        return f"each needs from {n} to {5 * n} letters", "The length is outside the range allowed."
     a, b = (Counter(s[t : t + n] for t in range(len(s) - n + 1)) for s in result)
     if a == b:
         return None
@@ -211,6 +213,9 @@ EXERCISES = [
             "That sorts the numbers of the nodes, which mean nothing. Sort their labels.": (
                 partial(_labelled_edges, slip="by number")
             ),
+            "The bond is sorted along with the labels. It must stay in the middle.": (
+                partial(_labelled_edges, slip="all sorted")
+            ),
             "Each edge is counted twice, once from each end.": partial(
                 _labelled_edges, slip="both"
             ),
@@ -237,6 +242,9 @@ EXERCISES = [
                 lambda A: 3 * _triangles(A)
             ),
             "Each triangle is counted twice, once in each direction.": lambda A: 2 * _triangles(A),
+            "That adds up all walks of three steps. Which entries count those that return?": (
+                lambda A: np.sum(A @ A @ A) / 6
+            ),
             "That is always 0. A**3 cubes each entry; which operator multiplies matrices?": (
                 lambda A: np.trace(A**3)
             ),

@@ -25,7 +25,8 @@ def _one_hot(values: list[str], categories: list[str], slip: str = "") -> Matrix
     columns = {"sorted": sorted(categories), "own": sorted(set(values))}.get(slip, categories)
     if slip == "raises":
         return np.eye(len(columns))[[columns.index(value) for value in values]]
-    coded = np.array([[value == column for column in columns] for value in values], dtype=float)
+    match = str.__contains__ if slip == "part" else str.__eq__
+    coded = np.array([[match(column, value) for column in columns] for value in values], float)
     if slip in ("first", "last"):
         coded[~coded.any(axis=1), 0 if slip == "first" else -1] = 1
     return coded
@@ -92,6 +93,7 @@ def _tf_idf(train: Matrix, new: Matrix, slip: str = "") -> Matrix:
         "count": new,
         "log1p": np.log1p(new),
         "absent": 1 + np.log(np.maximum(new, 1)),
+        "no 1": np.log(np.maximum(new, 1)),
     }.get(slip, (new > 0) + np.log(np.maximum(new, 1)))
     weights = tf * np.log(len(corpus) / (1 + n_t))
     lengths = {
@@ -99,6 +101,7 @@ def _tf_idf(train: Matrix, new: Matrix, slip: str = "") -> Matrix:
         "l1": abs(weights).sum(axis=1, keepdims=True),
         "columns": np.linalg.norm(weights, axis=0),
     }.get(slip, np.linalg.norm(weights, axis=1, keepdims=True))
+    lengths = np.maximum(lengths, 1) if slip == "at least 1" else lengths
     return weights / (lengths if slip == "zero row" else np.where(lengths > 0, lengths, 1))
 
 
@@ -110,7 +113,10 @@ def _counts(rng: np.random.Generator, size: int) -> Inputs:
 
 def _best_recall(scores: Vector, y: Signs, min_precision: float, slip: str = "") -> float:
     order = np.argsort(-scores, kind="stable")
-    order = np.argsort(scores)[::-1] if slip == "ties reversed" else order
+    # NumPy's default sort orders equal scores in its own way, so each spelling is imitated.
+    order = {"ties": np.argsort(-scores), "ties reversed": np.argsort(scores)[::-1]}.get(
+        slip, order
+    )
     hits, flagged = np.cumsum(y[order] > 0), np.arange(1, len(y) + 1)
     if not slip.startswith("ties"):  # a threshold can only fall between different scores
         ends = np.append(np.diff(scores[order]) < 0, True)
@@ -143,6 +149,7 @@ EXERCISES = [
         examples=[
             {"values": ["red"], "categories": ["red", "blue"]},
             {"values": ["pink"], "categories": ["blue", "red"]},
+            {"values": ["high"], "categories": ["high", "v-high"]},
         ],
         generate=_colours,
         mistakes={
@@ -154,6 +161,9 @@ EXERCISES = [
             ),
             "A value that is not among the categories must give a row of zeros, not an error.": (
                 partial(_one_hot, slip="raises")
+            ),
+            "A value is also found inside a longer name: on strings, in looks for a piece.": (
+                partial(_one_hot, slip="part")
             ),
             "An unseen value is coded as the first category. It belongs to none.": (
                 partial(_one_hot, slip="first")
@@ -269,6 +279,12 @@ EXERCISES = [
             "A word that does not occur gets the term frequency 1. It should get 0.": (
                 partial(_tf_idf, slip="absent")
             ),
+            "The term frequency is log c, so a word that occurs once is lost. It is 1 + log c.": (
+                partial(_tf_idf, slip="no 1")
+            ),
+            "Rows shorter than 1 are left as they are. A length, unlike a count, can be 0.4.": (
+                partial(_tf_idf, slip="at least 1")
+            ),
             "The weights are right, but the rows are not scaled to length 1.": (
                 partial(_tf_idf, slip="no norm")
             ),
@@ -297,6 +313,9 @@ EXERCISES = [
         mistakes={
             "Equal scores are split up. A threshold flags all of them or none.": (
                 partial(_best_recall, slip="ties")
+            ),
+            "Equal scores are taken one by one. A threshold flags all of them or none.": (
+                partial(_best_recall, slip="ties stable")
             ),
             "Equal scores are cut apart by the sorting. A threshold flags all of them or none.": (
                 partial(_best_recall, slip="ties reversed")

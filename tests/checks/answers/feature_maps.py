@@ -88,6 +88,10 @@ WRONG = {
         (polar_with(lambda a, b: np.arctan2(a, b) % math.tau), "swapped"),
         (lambda X, c: polar_by_loop(X, 0), "origin"),
         (lambda X, c: np.array(polar_by_loop(X, c)).T, "transpose"),
+        (
+            lambda X, c: np.c_[np.hypot(*(X - c).T), np.angle(X @ [1, 1j]) % math.tau],
+            "but the angle",
+        ),
         (polar_in_place, "changes its input"),
         (lambda X, c: Polar(center=c).fit_transform(X), "ready-made"),
     ],

@@ -90,6 +90,14 @@ def pair(backwards=True, limit_t=True, unsign=True):
     return step
 
 
+def pair_without_floor(K, alpha, y, C, i, j):
+    a, g = alpha * y, y - K @ (alpha * y)
+    t = (g[i] - g[j]) / max(K[i, i] + K[j, j] - 2 * K[i, j], 1e-12)
+    t = min(t, max(0, C * y[i]) - a[i], a[j] - min(0, C * y[j]))
+    a[[i, j]] += t, -t
+    return a * y
+
+
 def pair_in_place(K, alpha, y, C, i, j):
     alpha[:] = pair_in_alpha(K, alpha, y, C, i, j)
     return alpha
@@ -116,6 +124,7 @@ WRONG = {
     ],
     "rbf_gram": [
         (expanded, "cancels"),
+        (lambda A, B, gamma: expanded(A - A.mean(0), B - B.mean(0), gamma), "own mean"),
         (lambda A, B, gamma: np.exp(-gamma * np.linalg.norm(A[:, None] - B, axis=2)), "squared"),
         (lambda A, B, gamma: np.exp(-gamma * ((A - B[:, None]) ** 2).sum(2)), "transpose"),
         (lambda A, B, gamma: np.exp(-((A[:, None] - B) ** 2).sum(2) / gamma), "divides"),
@@ -126,12 +135,17 @@ WRONG = {
         (dual(signs=False), "labels are missing"),
         (dual(slack=0), "floating point"),
         (dual(balanced=False), "not tested"),
+        (
+            lambda K, a, y, C: -np.inf if a @ y > 1e-9 else dual(balanced=False)(K, a, y, C),
+            "both sides",
+        ),
     ],
     "quadratic_kernel_map": [
         (listed_map(root=float), "met twice"),
         (listed_map(twice=1), "occur twice"),
         (listed_map(cross=False), "different coordinates"),
         (lambda X, gamma, r: outer_map(X, 1, r), "γ = 1"),
+        (lambda X, gamma, r: outer_map(X, gamma**2, r**2), "in their place"),
         (map_from_gram, "each sample alone"),
     ],
     "kernel_bias": [
@@ -141,11 +155,16 @@ WRONG = {
             lambda K, alpha, y, C: np.mean((y - K @ (alpha * y))[(alpha > 0) & (alpha < C)]),
             "no dual strictly between",
         ),
+        (
+            lambda K, alpha, y, C: (y - K @ (alpha * y))[(alpha > 0) & (alpha < C)][0],
+            "no dual lies",
+        ),
         (lambda K, alpha, y, C: least_bias(K, alpha, y, C) - 1, None),
     ],
     "best_pair_step": [
         (pair(backwards=False), "may be negative"),
         (pair(limit_t=False), "on its own"),
+        (pair_without_floor, "from below"),
         (pair(unsign=False), "signed duals"),
         (pair_in_place, "changes its input"),
     ],

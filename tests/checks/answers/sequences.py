@@ -93,6 +93,7 @@ RIGHT = {
     ],
     "ngram_twins": [
         lambda n: swapped_between("A" * (n - 1)),
+        lambda n: swapped_between("A" * n),
         lambda n: [("AC" * n)[: n + 1], ("CA" * n)[: n + 1]],
     ],
 }
@@ -118,12 +119,13 @@ WRONG = {
         (lambda v, edges: Counter((v[i], bond, v[j]) for i, j, bond in edges), "direction"),
         (lambda v, edges: Counter((v[min(i, j)], e, v[max(i, j)]) for i, j, e in edges), "labels"),
         (lambda v, edges: dict.fromkeys(edges_by_loop(v, edges), 1), "how often"),
-        (lambda v, edges: Counter(tuple(sorted([v[i], e, v[j]])) for i, j, e in edges), None),
+        (lambda v, edges: Counter(tuple(sorted([v[i], e, v[j]])) for i, j, e in edges), "middle"),
     ],
     "count_triangles": [
         (lambda A: np.trace(A @ A @ A), "six times"),
         (lambda A: np.trace(A @ A @ A) / 2, "three times"),
         (lambda A: np.sum(A * (A @ A)) / 3, "twice"),
+        (lambda A: np.linalg.matrix_power(A, 3).sum() / 6, "those that return"),
         (lambda A: np.trace(A**3) / 6, "cubes each entry"),
     ],
     "count_paths": [

@@ -91,6 +91,11 @@ def tf_idf_without_guard(train, new):
     return W / np.sqrt((W**2).sum(axis=1))[:, None]
 
 
+def tf_idf_with_floor(train, new):
+    W = log_tf(new) * idf(train)
+    return W / np.linalg.norm(W, axis=1, keepdims=True).clip(1)
+
+
 def recall_by_metrics(scores, y, min_precision):
     best = 0
     for threshold in scores:
@@ -106,8 +111,8 @@ def recall_by_table(scores, y, min_precision):
     return np.max(hits * (hits >= min_precision * flagged.sum(axis=1))) / np.sum(y == 1)
 
 
-def recall_ignoring_ties(scores, y, min_precision):
-    hits = np.cumsum(y[np.argsort(scores)[::-1]] == 1)
+def recall_ignoring_ties(scores, y, min_precision, order=lambda s: np.argsort(s)[::-1]):
+    hits = np.cumsum(y[order(scores)] == 1)
     return max(hits[hits / np.arange(1, len(y) + 1) >= min_precision], default=0) / hits[-1]
 
 
@@ -147,6 +152,7 @@ WRONG = {
         (lambda v, c: np.eye(len(c))[[c.index(x) for x in v]], "not an error"),
         (lambda v, c: np.array(v)[:, None] == np.unique(v), "come from the values"),
         (lambda v, c: np.array(v)[:, None] == np.unique(c), "sorted"),
+        (lambda v, c: [[x in k for k in c] for x in v], "longer name"),
         (lambda v, c: one_hot_by_position(v, c, -1), "last category"),
         (lambda v, c: [[x == k for x in v] for k in c], "transpose"),
         (lambda v, c: OneHot().fit([[k] for k in c]).transform([[x] for x in v]), "ready-made"),
@@ -177,10 +183,17 @@ WRONG = {
         (lambda train, new: unit(new * idf(train)), "plain count"),
         (lambda train, new: unit(np.log(1 + new) * idf(train)), "log(1 + c)"),
         (lambda train, new: log_tf(new) * idf(train), "not scaled"),
+        (lambda train, new: unit(np.log(new.clip(1)) * idf(train)), "occurs once"),
+        (tf_idf_with_floor, "shorter than 1"),
         (tf_idf_without_guard, "divided by 0"),
     ],
     "recall_at_precision": [
         (recall_ignoring_ties, "Equal scores"),
+        (lambda *given: recall_ignoring_ties(*given, lambda s: np.argsort(-s)), "Equal scores"),
+        (
+            lambda *given: recall_ignoring_ties(*given, lambda s: np.argsort(-s, kind="stable")),
+            "Equal scores",
+        ),
         (recall_stopping_early, "raise it again"),
         (recall_above_threshold, "never tried"),
         (lambda scores, y, least: recall_by_table(scores, y, least + 1e-9), "exactly"),

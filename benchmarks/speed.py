@@ -20,6 +20,7 @@ import joblib
 import numpy as np
 import scipy
 import sklearn
+from fast_paths import FAST_PATHS, FastPath
 from measuring import Clock, by_turns, peak_megabytes
 from sklearn.exceptions import ConvergenceWarning as TheirWarning
 from threadpoolctl import threadpool_limits
@@ -42,7 +43,9 @@ def seconds(value: float) -> str:
 def verdict(ratio: float, limit: float | None, excess: float, too_large: bool = False) -> str:
     if not excess <= OBJECTIVE_TOLERANCE:
         return "**does not count**"
-    return "holds" if ratio <= (limit or np.inf) and not too_large else "**missed**"
+    if limit is None:
+        return "reported only"
+    return "holds" if ratio <= limit and not too_large else "**missed**"
 
 
 def compare(row: Row, clock: Clock) -> Iterator[str]:
@@ -55,9 +58,8 @@ def compare(row: Row, clock: Clock) -> Iterator[str]:
         yield cells(*start, "–", "–", memory, "reported only")
         return
     excess, too_large = contest.excess(*models), megabytes > (row.megabytes or np.inf)
-    yield cells(
-        *start, row.limit, f"{excess:+.0e}", memory, verdict(ratio, row.limit, excess, too_large)
-    )
+    outcome = verdict(ratio, row.limit, excess, too_large)
+    yield cells(*start, row.limit or "–", f"{excess:+.0e}", memory, outcome)
 
 
 def sliders(clock: Clock) -> Iterator[str]:
@@ -107,6 +109,17 @@ def threads(title: str, prepare: Callable[[], Contest]) -> Iterator[str]:
     yield cells(title, seconds(one), seconds(every), f"{every / one:.2f}")
 
 
+def gain(path: FastPath, clock: Clock) -> Iterator[str]:
+    work = path.prepare()
+
+    def without() -> None:
+        with path.switched_off():
+            work()
+
+    (fast, slow), _ = by_turns([work, without], clock, budget=2)
+    yield cells(path.title, path.workload, seconds(fast), seconds(slow), f"{slow / fast:.1f}")
+
+
 def tables(clock: Clock) -> dict[tuple[str, ...], dict[str, Callable[[], Iterator[str]]]]:
     """For each table's heading, its rows by name."""
     against = ("Work", "Ours", "scikit-learn", "Ratio", "At most", "Objective above theirs")
@@ -118,6 +131,9 @@ def tables(clock: Clock) -> dict[tuple[str, ...], dict[str, Callable[[], Iterato
         },
         ("Small fit", "One thread", f"The default {joblib.cpu_count()} threads", "Ratio"): {
             f"threads-{name}": partial(threads, *row) for name, row in SMALL_FITS.items()
+        },
+        ("Fast path", "Measured on", "With", "Without", "Gain"): {
+            f"gain-{name}": partial(gain, path, clock) for name, path in FAST_PATHS.items()
         },
     }
 

@@ -13,11 +13,10 @@ from scipy import ndimage
 from sklearn import linear_model, model_selection, svm
 from sklearn.base import clone
 from sklearn.datasets import make_classification
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 import coursekit as ck
 from coursekit import datasets
-from coursekit.features import Standardize
+from coursekit.features import Standardize, TfIdf
 
 Data = tuple[Any, np.ndarray]
 
@@ -82,9 +81,17 @@ def letter(n: int | None = None) -> Data:
     return data.X[:n], data.y[:n]
 
 
-def messages() -> Data:
+def messages(**options: str) -> Data:
     data = datasets.load_sms_spam()
-    return TfidfVectorizer().fit_transform(data.X), data.y
+    X = TfIdf(**options).fit_transform(data.X)
+    # liblinear takes no other type of index.
+    X.indices, X.indptr = X.indices.astype(np.int32), X.indptr.astype(np.int32)
+    return X, data.y
+
+
+def unit_messages() -> Data:
+    """With the weights that scikit-learn's tf-idf has by default."""
+    return messages(idf="smooth", norm="l2")
 
 
 def kernel_fit(data: Data, **options: Any) -> Contest:
@@ -180,7 +187,7 @@ def _pairs_rows(
 
 
 def _linear_rows(
-    name: str, title: str, load: Callable[[], Data], **limits: float
+    name: str, title: str, load: Callable[[], Data], **limits: float | None
 ) -> dict[str, Row]:
     return {
         f"{name}-{loss}": Row(
@@ -206,8 +213,26 @@ ROWS = {
         squared_hinge=0.25,
         logistic=0.9,
     ),
-    **_linear_rows("digits", "Standardised digits", standardised_digits, softmax=0.6),
-    **_linear_rows("sms", "sms_spam tf-idf", messages, logistic=0.5, squared_hinge=1.5, hinge=3),
+    **_linear_rows("digits", "Digits", digits, softmax=0.6),
+    **_linear_rows(
+        "digits-standardised", "Digits, standardised", standardised_digits, softmax=None
+    ),
+    **_linear_rows(
+        "sms",
+        "sms_spam, unit-length tf-idf",
+        unit_messages,
+        logistic=0.5,
+        squared_hinge=1.5,
+        hinge=3,
+    ),
+    **_linear_rows(
+        "sms-raw",
+        "sms_spam, default `TfIdf`",
+        messages,
+        logistic=None,
+        squared_hinge=None,
+        hinge=None,
+    ),
     "perceptron": Row(
         f"Perceptron, synthetic 10,000 × 20, {EPOCHS} passes",
         lambda: perceptron_fit(synthetic(10_000, 20)),

@@ -184,8 +184,9 @@ class KernelSVM(Classifier):
             return w, found if origin is None else found._replace(b=float(found.b - w @ origin))
         limit = self.max_iter or LINEAR_STEPS
         s, proof = fit_soft_margin(X, y, C, squared=False, bias=True, tol=self.tol, max_iter=limit)
-        violation = kkt_violation(s.a, y - X @ s.w, *dual_box(y, C))
-        return s.w, Solution(s.a, s.b, replace(proof, kkt_violation=violation), s.steps)
+        g = y - X @ s.w
+        violation = kkt_violation(s.a, g, *dual_box(y, C))
+        return s.w, Solution(s.a, g, s.b, replace(proof, kkt_violation=violation), s.steps)
 
     def _adopt(
         self,

@@ -38,13 +38,15 @@ class LogisticLoss:
     def __init__(self, scores: Vector, y: Vector, cost: Vector) -> None:
         self.y, self.cost = y, cost
         self.margins = y * scores
-        self.wrong = sigmoid(-self.margins)  # the probability given to the other class
+        self.odds = np.exp(-np.abs(self.margins))  # of the less likely class, so at most 1
+        # σ(−m), the probability given to the other class, with no second exponential.
+        self.wrong = np.maximum(self.odds, self.margins < 0) / (1 + self.odds)
         self.slope = -cost * y * self.wrong
 
     @cached_property
     def value(self) -> float:
         """log(1 + exp(−m)) is log(1 + exp(−abs(m))) + max(−m, 0), which cannot overflow."""
-        losses = np.log1p(np.exp(-np.abs(self.margins))) - np.minimum(self.margins, 0)
+        losses = np.log1p(self.odds) - np.minimum(self.margins, 0)
         return float(self.cost @ losses)
 
     @cached_property
@@ -120,7 +122,8 @@ class SoftmaxLoss:
     def slope_change(self, change: Matrix) -> Matrix:
         """How `slope` changes, to first order, when the scores change."""
         # Only differences matter. Measured from the own class, nothing cancels where p is near 1.
-        weighted = self.P * (change - change[self.truth])
+        weighted = change - change[self.truth]
+        weighted *= self.P
         weighted -= self.P * weighted.sum(axis=0)
         weighted *= self.cost
         return weighted

@@ -57,7 +57,7 @@ class Gram:
         return product
 
     def whole(self, *, rough: bool = False) -> Matrix:
-        """All of a training matrix. It is symmetric, so only one half is computed."""
+        """All of a training matrix, for reading. It is symmetric, so only one half is computed."""
         if (n := self.shape[0]) <= SHORTEST_TILE:
             return self.block(ALL, ALL, rough=rough)
         width = min(n // 4 + 1, SHORTEST_TILE)
@@ -96,7 +96,14 @@ class StoredGram(Gram):
         self.K, self.shape, self.sizes = K, (len(K), len(K)), abs(K.diagonal())
 
     def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
-        return _rows_of(self.K, rows).take(np.arange(len(self.K))[columns], axis=1)
+        n, everyone = len(self.K), np.arange(len(self.K))
+        return self.K.take(n * everyone[rows, None] + everyone[columns])
+
+    def among(self, rows: Indices) -> Gram:
+        return StoredGram(self.block(rows, rows))
+
+    def whole(self, *, rough: bool = False) -> Matrix:
+        return self.K
 
     def times(
         self, columns: Indices, a: Any, *, rows: Positions = ALL, rough: bool = False

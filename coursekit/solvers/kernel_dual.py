@@ -40,9 +40,10 @@ class Problem:
 
 
 class Solution(NamedTuple):
-    """The model f(x) = Σ aᵢ k(xᵢ, x) + b, its certificate, and the steps that it took."""
+    """The model f(x) = Σ aᵢ k(xᵢ, x) + b, its gradient y − Ka, its certificate and its steps."""
 
     a: Vector
+    g: Vector
     b: float
     certificate: Certificate
     steps: int
@@ -78,10 +79,10 @@ def certify(problem: Problem, a: Vector, g: Vector, steps: int) -> Solution:
     b, violation = best_bias(g, y, C), kkt_violation(a, g, *problem.box)
     if not problem.convex:
         converged = bool(np.isfinite(g).all() and violation <= problem.tol)
-        return Solution(a, b, Certificate(converged=converged, kkt_violation=violation), steps)
+        return Solution(a, g, b, Certificate(converged=converged, kkt_violation=violation), steps)
     norm2 = float(a @ (y - g))
     gap = soft_margin_certificate(y, y - g + b, C, a, norm2, norm2, squared=False, tol=problem.tol)
-    return Solution(a, b, replace(gap, kkt_violation=violation), steps)
+    return Solution(a, g, b, replace(gap, kkt_violation=violation), steps)
 
 
 def certify_afresh(problem: Problem, a: Vector, steps: int) -> Solution:

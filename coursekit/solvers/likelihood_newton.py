@@ -6,6 +6,7 @@ and it chooses the step's length on the scores alone, with no further product wi
 
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +20,7 @@ AFFORDABLE = 1e9  # multiplications for one exact Hessian: about a tenth of a se
 ROWS_PER_COLUMN = 50  # so many samples estimate a Hessian to within about a quarter
 PATIENCE = 12  # shortcuts that have not finished the job in so many steps are misleading us
 ROUGH, FINE = 0.1, 1e-3  # tolerances of conjugate gradients, before and after that
+CERTAIN = 0.03  # of the mean curvature; the samples below it together hold less than this share
 NO_GAIN = 1e-29  # of the objective: such a step changes only the last digits of the scores
 
 
@@ -39,7 +41,9 @@ def newton_step(point: Point) -> np.ndarray:
     """−H⁻¹ ∇E: by factorising H if that is affordable, and by conjugate gradients if not."""
     X, size = point.problem.X, point.theta.size
     affordable = not sparse.issparse(X) and X.shape[0] * size**2 <= AFFORDABLE and size <= LARGE
-    return _solve(point, point.hessian()) if size <= SMALL or affordable else _iterate(point, FINE)
+    if size <= SMALL or affordable:
+        return _solve(point, point.hessian())
+    return _iterate(point, FINE, point)
 
 
 def rough_newton_step(point: Point, count: int) -> np.ndarray:
@@ -48,7 +52,17 @@ def rough_newton_step(point: Point, count: int) -> np.ndarray:
     if size <= SMALL or (point.theta.ndim == 1 and size <= LARGE and not sparse.issparse(X)):
         stride = max(1, X.shape[0] // (ROWS_PER_COLUMN * size))
         return _solve(point, point.hessian(slice(count % stride, None, stride)))
-    return _iterate(point, ROUGH)
+    return _iterate(point, ROUGH, _doubtful_part(point))
+
+
+def _doubtful_part(point: Point) -> Point:
+    """The point without the samples whose class is all but certain, which add little to H."""
+    problem, curvature = point.problem, point.loss.curvature
+    rows = np.flatnonzero(curvature >= CERTAIN * curvature.mean())
+    if sparse.issparse(problem.X) or not 0 < len(rows) < 0.7 * len(curvature):
+        return point
+    part = replace(problem, X=problem.X[rows], y=problem.y[rows], cost=problem.cost[rows])
+    return Point(part, point.theta, point.scores.take(rows, axis=-1))
 
 
 def _solve(point: Point, H: np.ndarray) -> np.ndarray:
@@ -58,11 +72,12 @@ def _solve(point: Point, H: np.ndarray) -> np.ndarray:
     return without_common_row(step.reshape(point.theta.shape))
 
 
-def _iterate(point: Point, tol: float) -> np.ndarray:
+def _iterate(point: Point, tol: float, part: Point) -> np.ndarray:
+    """Conjugate gradients, with the gradient of `point` and the Hessian of `part`."""
     X = point.problem.X
     prepare = _diagonal_inverse if sparse.issparse(X) or X.shape[1] > LARGE else _shared_inverse
     downhill = without_common_row(-point.gradient)
-    step = conjugate_gradient(point.hessian_times, downhill, precondition=prepare(point), tol=tol)
+    step = conjugate_gradient(part.hessian_times, downhill, precondition=prepare(part), tol=tol)
     return without_common_row(step)
 
 

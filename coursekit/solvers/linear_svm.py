@@ -25,7 +25,7 @@ def fit_soft_margin(
 
     def certified(space: FeatureSpace, found: SVMSolution) -> tuple[SVMSolution, Certificate]:
         w, b = space.hyperplane(found.w, found.b)
-        norms = w @ w, space.norm2(space.combine(found.a))
+        norms = w.dot(w), space.norm2(space.combine(found.a))
         k, certificate = stretched(y, X @ w + b, C, found.a, *norms, squared=squared, tol=tol)
         return found._replace(w=k * w, b=float(k * b)), certificate
 

@@ -8,18 +8,20 @@ side by side, in *runs* of equal length. A problem is then a short list of runs.
 a run or a list have both limits at 0, and so never move.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from coursekit.arrays import Indices, Matrix
-from coursekit.solvers.gram import StoredGram
-from coursekit.solvers.kernel_dual import Problem, Solution
+from coursekit.solvers.gram import Gram, StoredGram
+from coursekit.solvers.kernel_dual import Problem, Solution, certify
 from coursekit.solvers.smo import flat_for
-from coursekit.solvers.working_sets import CLOSE_GUESS, WHOLE, Guess, finish, solve
+from coursekit.solvers.working_sets import CLOSE_GUESS, Guess, finish, solve
 
 LARGEST_SHARED = 5500  # samples; their rough Gram matrix takes 120 MB, or twice that in float64
+LARGEST_EXACT = 3000  # samples whose exact Gram matrix, 72 MB, may be kept as well
+REREAD = 4  # which pays if the problems' own matrices would cover it so many times
 FEWEST = 8  # problems; with fewer, one at a time is quicker
 STEP_ENTRIES = 60_000  # problems × samples in one step; so few stay in the cache
 STEPS_A_SAMPLE = 2  # then the stragglers are left to `finish`
@@ -28,21 +30,52 @@ RUN_COST = 4  # finding a run takes about as long as working on this many sample
 
 
 def solve_many(problems: Sequence[Problem], rows: Sequence[Indices]) -> list[Solution]:
-    """Problem p is posed on the samples ``rows[p]``, none twice, of one shared Gram matrix."""
-    gram, solutions = problems[0].gram, {}
-    alike: dict[bytes, list[int]] = {}
-    for p, samples in enumerate(rows):
-        alike.setdefault(samples.tobytes(), []).append(p)
-    together = len(problems) >= FEWEST and gram.shape[0] <= LARGEST_SHARED
-    guesses = _guess_together(problems, rows, list(alike.values())) if together else []
-    for members in alike.values():
+    """Problem p is posed on the samples ``rows[p]``, none twice, of one shared Gram matrix.
+
+    Among problems that differ only in C, the largest C goes first. A limit that no dual reaches
+    has no effect, so on separable classes its solution serves for most of the others too.
+    """
+    twins = _grouped(range(len(problems)), lambda p: (rows[p].tobytes(), problems[p].y.tobytes()))
+    leaders = [max(members, key=lambda p: problems[p].C.max()) for members in twins]
+    gram = problems[0].gram
+    n, entries = gram.shape[0], sum(len(samples) ** 2 for samples in rows)
+    if n <= LARGEST_EXACT and entries > REREAD * n**2:
+        gram = StoredGram(gram.whole())
+    solutions = _solve_each(leaders, problems, rows, gram)
+    for leader, members in zip(leaders, twins, strict=True):
+        known = solutions[leader]
+        for p in members:
+            fits = (abs(known.a) <= problems[p].C).all()
+            if p != leader and known.certificate.converged and fits:
+                solution = certify(problems[p], known.a, known.g, known.steps)
+                if solution.certificate.converged:
+                    solutions[p] = solution
+    rest = [p for p in range(len(problems)) if p not in solutions]
+    solutions |= _solve_each(rest, problems, rows, gram)
+    return [solutions[p] for p in range(len(problems))]
+
+
+def _grouped(numbers: Iterable[int], key: Callable[[int], Hashable]) -> list[list[int]]:
+    groups: dict[Hashable, list[int]] = {}
+    for p in numbers:
+        groups.setdefault(key(p), []).append(p)
+    return list(groups.values())
+
+
+def _solve_each(
+    chosen: list[int], problems: Sequence[Problem], rows: Sequence[Indices], gram: Gram
+) -> dict[int, Solution]:
+    """Guess in lock step, if there are enough problems and the memory allows; finish one by one."""
+    alike, solutions = _grouped(chosen, lambda p: rows[p].tobytes()), {}
+    together = len(chosen) >= FEWEST and gram.shape[0] <= LARGEST_SHARED
+    guesses = _guess_together(problems, rows, alike) if together else {}
+    for members in alike:
         own = gram.among(rows[members[0]])
-        if len(members) > 2 and own.shape[0] <= WHOLE:  # then it pays to compute each value once
-            own = StoredGram(own.whole())
+
         for p in members:
             problem = replace(problems[p], gram=own)
             solutions[p] = finish(problem, guesses[p]) if together else solve(problem)
-    return [solutions[p] for p in range(len(problems))]
+    return solutions
 
 
 def _lay_out(n: int, selections: list[Indices]) -> tuple[Indices, int]:
@@ -64,7 +97,7 @@ def _lay_out(n: int, selections: list[Indices]) -> tuple[Indices, int]:
 @np.errstate(all="ignore")  # an overflow spoils only a guess
 def _guess_together(
     problems: Sequence[Problem], rows: Sequence[Indices], alike: list[list[int]]
-) -> list[Guess]:
+) -> dict[int, Guess]:
     gram = problems[0].gram
     places, length = _lay_out(gram.shape[0], [rows[members[0]] for members in alike])
     order = np.zeros(length * (places.max() // length + 1), dtype=int)
@@ -88,11 +121,11 @@ def _guess_together(
         A, G, steps = smo_in_step(K, all_runs, bounds)
         for k, (p, _, where) in enumerate(group):
             guesses[p] = Guess(A[k, where], G[k, where], int(steps[k]))
-    return [guesses[p] for p in range(len(problems))]
+    return guesses
 
 
 def smo_in_step(K: Matrix, runs: Indices, bounds: Matrix) -> tuple[Matrix, Matrix, Indices]:
-    """`quick_smo` from 0 for many problems: their duals, gradients and numbers of steps.
+    """`smo_steps` from 0 for many problems: their duals, gradients and numbers of steps.
 
     Row p of `runs` lists the runs of K that problem p uses. Row p of `bounds` holds Cᵢyᵢ for each
     place in those runs, or 0 where there is padding.

@@ -41,11 +41,11 @@ class Space:
 
     def inner(self, v: Vector, w: Vector, scores_of_w: Vector) -> float:
         """⟨v, w⟩. The scores of w save a Gram matrix one product."""
-        return v @ w
+        return v.dot(w)
 
     def norm2(self, w: Vector) -> float:
         """‖w‖²."""
-        return w @ w
+        return w.dot(w)
 
     def direction(self, w: Vector, a: Vector, free: Indices, sigma: Vector) -> tuple[Vector, float]:
         """The Newton direction (dw, db), where the samples `free` have the curvatures `sigma`."""
@@ -152,10 +152,10 @@ class GramSpace(Space):
         return a.copy()
 
     def inner(self, v: Vector, w: Vector, scores_of_w: Vector) -> float:
-        return v @ scores_of_w
+        return v.dot(scores_of_w)
 
     def norm2(self, w: Vector) -> float:
-        return w @ (self.K @ w)
+        return w.dot(self.K @ w)
 
     def direction(self, w: Vector, a: Vector, free: Indices, sigma: Vector) -> tuple[Vector, float]:
         # Outside F the equations say dwᵢ = aᵢ − wᵢ, so only the F × F block is factorised.

@@ -44,8 +44,8 @@ def soft_margin_dual_gradient(
     dual = _Dual(X, *dual_box(y, top), ridge, 1 / curvature)
     a, w, b, length = np.zeros(len(y)), np.zeros(X.shape[1]), 0.0, 1.0
     for count in range(max_rounds + 1):
-        scores = X @ w
-        k, certificate = stretched(y, scores + b, C, a, w @ w, w @ w, squared=squared, tol=tol)
+        scores, norm2 = X @ w, w.dot(w)
+        k, certificate = stretched(y, scores + b, C, a, norm2, norm2, squared=squared, tol=tol)
         if certificate.converged:
             a = a.clip(dual.low, dual.high)
             return SVMSolution(k * w, k * b, balance(a, top) if bias else a, count)

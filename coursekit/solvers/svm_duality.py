@@ -74,7 +74,7 @@ def soft_margin_certificate(
     """Compare a model, known by its scores f(xᵢ) and ‖w‖², with feasible duals and ‖Σ aᵢ xᵢ‖²."""
     slack = np.maximum(0, 1 - y * scores)
     objective = norm2_w / 2 + C @ (slack**2 if squared else slack)
-    lower_bound = y @ a - norm2_a / 2 - (a @ (a / C) / 4 if squared else 0)
+    lower_bound = y.dot(a) - norm2_a / 2 - (a @ (a / C) / 4 if squared else 0)
     return gap_certificate(objective, lower_bound, tol)
 
 

@@ -91,7 +91,7 @@ def newton_steps(
             return
         d_scores = space.scores(dw)
         df = d_scores + db
-        gain, curvature = a @ df - space.inner(w, dw, d_scores), space.inner(dw, dw, d_scores)
+        gain, curvature = a.dot(df) - space.inner(w, dw, d_scores), space.inner(dw, dw, d_scores)
         if not np.isfinite(gain + curvature):
             return
         t, a = _line_search(force, low, high, sigma, df, gain, curvature)
@@ -137,7 +137,7 @@ def _line_search(
 
     meetings = np.concatenate([(z - lo) / rate, (z - hi) / rate])
     kinks = np.concatenate([[0], np.sort(meetings[(meetings > 0) & (meetings < 1)]), [1]])
-    k = bisect(kinks, 0, lo=1, hi=len(kinks) - 1, key=slope)
+    k = bisect(kinks, 0.0, lo=1, hi=len(kinks) - 1, key=slope)
     left, right = kinks[k - 1], kinks[k]
     t = float(np.interp(0, [slope(left), slope(right)], [left, right]))
     return t, clipped(force - t * fall, low, high)
@@ -184,7 +184,8 @@ def _conclude(
     """A model and feasible duals from an iterate, and whether their gap is small enough."""
     top = np.inf if squared else C
     is_kernel = isinstance(space, GramSpace)
-    w, b, a, scores = now.w, now.b, now.a, y - now.residual - now.b
+    w, b, a = now.w, now.b, now.a
+    scores: Vector = y - now.residual - b
     if is_kernel:  # w estimates the duals too, and its rounding errors were not multiplied by σ
         a = np.where((a != 0) & (abs(a) < top), w.clip(*dual_box(y, top)), a)
     if space.bias:

@@ -35,13 +35,15 @@ def fit_hard_margin(
     if not (separating := [plane for plane in planes if plane is not None]):
         raise below_precision()
     w, b = min(separating, key=lambda plane: plane[0] @ plane[0])
-    certificate = gap_certificate(w @ w / 2, _best_duals(space, y, found.a)[1], tol)
+    certificate = gap_certificate(w.dot(w) / 2, _best_duals(space, y, found.a)[1], tol)
     return found._replace(w=w, b=b), certificate
 
 
 def _squeeze(space: FeatureSpace, y: Signs, tol: float, max_iter: int) -> SVMSolution:
     """Step until the best hyperplane so far and the best lower bound so far agree."""
-    w, objective, a, bound = np.zeros(space.size), np.inf, np.zeros(len(y)), 0.0
+    w: Vector = np.zeros(space.size)
+    a: Vector = np.zeros(len(y))
+    objective, bound = np.inf, 0.0
     schedule = Schedule(np.full(len(y), 1 / space.radius2), *SHARPNESS)
     steps = newton_steps(space, y, np.inf, schedule)
     for count, now in enumerate(islice(steps, max_iter + 1)):  # noqa: B007

@@ -4,7 +4,7 @@ Only the free duals, and those that want to leave a limit, need to move. So each
 *working set* W of such samples, holds the rest still, and solves that small problem. One pass over
 the moved samples' kernel values then brings the gradient up to date.
 
-`guess` does this with SMO on rough kernel values. SMO soon finds out which samples end at a limit,
+The guess does this with SMO on rough kernel values. SMO soon finds which samples end at a limit,
 but is slow to settle the others. `finish` starts from any guess, and solves exactly, in float64.
 Only its result is certified, so a poor guess costs nothing but time.
 """
@@ -35,7 +35,6 @@ LARGEST = 4000  # samples in a working set; their Gram matrix takes 128 MB
 MANY_FREE = 200  # above this, it is too slow to mend the free set one sample at a time
 CLOSE_GUESS = 0.02  # the KKT violation at which SMO hands over: few samples are then misplaced
 ROUND_GAIN = 0.1  # a working set is worth solving until its violation has shrunk by this factor
-SLACK = 0.1  # plus half the violation: a sample that is further from moving is set aside
 CRAWLING = 10  # steps a sample in one round; SMO that needs more should hand over
 DESCENT_STEPS = NEWTON_STEPS = 200  # in one round; a tenth of that is usual
 NEGLIGIBLE = 1e-12  # a relative error that no certificate could notice
@@ -63,14 +62,10 @@ def _guess_whole(problem: Problem) -> Guess:
 
 @np.errstate(all="ignore")
 def _guess_in_rounds(problem: Problem) -> Guess:
-    gram, n = problem.gram, len(problem.y)
-    low, high = problem.box
-    all_a, all_g, active = np.zeros(n), problem.y.copy(), np.arange(n)
+    gram, n, (low, high) = problem.gram, len(problem.y), problem.box
+    a, g = np.zeros(n), problem.y.copy()
     steps, limit = 0, min(CRAWLING * n, problem.max_iter)
-    while steps < limit:
-        a, g = all_a[active], all_g[active]
-        if not (violation := kkt_violation(a, g, low, high)) > CLOSE_GUESS:
-            break
+    while steps < limit and (violation := kkt_violation(a, g, low, high)) > CLOSE_GUESS:
         W = working_set(a, g, low, high, max(VIOLATORS, n // 32), steps)
         allowed = min(CRAWLING * len(W), limit - steps)
         new, _, taken = quick_smo(
@@ -82,19 +77,9 @@ def _guess_in_rounds(problem: Problem) -> Guess:
         moved = np.flatnonzero(new != a[W])
         g -= gram.times(W[moved], (new - a[W])[moved], rough=True)
         a[W], steps = new, steps + taken
-        all_a[active], all_g[active] = a, g
         if taken in (0, allowed):
             break
-        if 0 < len(kept := _undecided(a, g, low, high)) < 0.8 * len(active):
-            gram, active, low, high = gram.among(kept), active[kept], low[kept], high[kept]
-    return Guess(all_a, all_g, steps)
-
-
-def _undecided(a: Vector, g: Vector, low: Vector, high: Vector) -> Indices:
-    """The samples that may yet move. The others are at a limit, and far from leaving it."""
-    top, bottom = np.where(a < high, g, -np.inf).max(), np.where(a > low, g, np.inf).min()
-    slack = SLACK + max(top - bottom, 0) / 2
-    return np.flatnonzero(((a < high) & (g > bottom - slack)) | ((a > low) & (g < top + slack)))
+    return Guess(a, g, steps)
 
 
 def _count_free(a: Vector, low: Vector, high: Vector) -> int:

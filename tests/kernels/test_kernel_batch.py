@@ -62,6 +62,16 @@ def test_pairs_folds_and_values_of_C(options):
     assert len({id(model._pool) for model in models}) <= len(tasks) / 3
 
 
+def test_a_solution_is_passed_on_only_where_it_is_optimal():
+    data = make_moons(60, noise=0.05)
+    rows, shuffled = np.arange(60), np.random.default_rng(0).permutation(data.y)
+    options = [{"C": C} for C in (0.1, 100, 1e4)] + [{"C": 100, "class_weight": {1: 1e-3}}]
+    tasks = [Task(KernelSVM(gamma=2, **o), rows, y) for y in (data.y, shuffled) for o in options]
+    loose, strict, strictest, *_ = assert_same_as_alone(data.X, tasks)
+    assert np.array_equal(strict.dual_coef_, strictest.dual_coef_)
+    assert abs(loose.dual_coef_).max() == 0.1
+
+
 @pytest.mark.parametrize("form", [sparse.csr_array, lambda X: pd.DataFrame(X, columns=["u", "v"])])
 def test_other_forms_of_table(form):
     assert_same_as_alone(form(BLOBS.X), pairs_and_folds([KernelSVM(gamma=1)], BLOBS.y, folds=2))

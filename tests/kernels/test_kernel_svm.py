@@ -22,6 +22,8 @@ from coursekit import KernelSVM, SoftMarginSVM, kernel_options, kernels
 from coursekit.datasets import load_breast_cancer, load_splice, make_moons, make_rings
 from coursekit.features import Standardize
 from coursekit.solvers import smo_steps, working_sets
+from coursekit.solvers.gram import StoredGram
+from coursekit.solvers.smo import quick_smo
 
 MOONS = make_moons(80, noise=0.3)
 KERNELS = [
@@ -182,6 +184,32 @@ def test_smo_goes_to_the_limit_where_the_curvature_is_negative():
     K = kernels.sigmoid([[1.0], [2.0]])
     assert K[0, 0] + K[1, 1] - 2 * K[0, 1] < 0
     assert next(smo_steps(K, np.array([-1, 1]), 50.0)).a.tolist() == [-50, 50]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_quick_smo_stays_feasible_and_keeps_its_gradient_where_curvature_is_negative(dtype):
+    K, y = kernels.sigmoid(MOONS.X, gamma=5, coef0=-1), MOONS.y.astype(float)
+    assert (K.diagonal() + K.diagonal()[:, None] - 2 * K).min() < -0.1
+    low, high = np.minimum(0, 3 * y), np.maximum(0, 3 * y)
+    a, g, _ = quick_smo(K.astype(dtype), 0 * y, y, low, high, violation=1e-3, limit=10_000)
+    assert (low <= a).all() and (a <= high).all() and abs(a.sum()) < 1e-12
+    assert np.allclose(g, y - K @ a, atol=1e-3)
+    assert g[a < high].max() - g[a > low].min() <= 1e-3
+
+
+@pytest.mark.parametrize("n", [100, 700])
+def test_every_way_of_reading_a_gram_matrix_gives_its_entries(n):
+    rng = np.random.default_rng(0)
+    X, rows = rng.normal(size=(n + 50, 3)), rng.permutation(n + 50)[:n]
+    K, columns, a = np.exp(-cdist(X, X, "sqeuclidean")), np.arange(0, n, 2), rng.normal(size=n // 2)
+    lazy = [kernel_options.Kernel(kind).between(X, X) for kind in ("rbf", kernels.rbf)]
+    expected = K[np.ix_(rows, rows)]
+    for whole in (*lazy, StoredGram(K)):
+        part = whole.among(rows)
+        assert np.allclose(part.whole(), expected, rtol=0, atol=1e-13)
+        assert np.allclose(part.whole(rough=True), expected, atol=1e-5)
+        assert np.allclose(part.times(columns, a, rows=columns[::3]), expected[::6, ::2] @ a)
+        assert np.allclose(part.sizes, np.ones(n))
 
 
 @pytest.mark.parametrize("solver", ["auto", "smo"])

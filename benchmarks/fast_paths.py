@@ -1,0 +1,105 @@
+"""Each fast path, the work that it is meant for, and a way to switch it off."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+from unittest import mock
+
+import workloads as w
+from measuring import Work
+
+from coursekit.solvers import kernel_dual, spaces
+
+
+class FastPath(NamedTuple):
+    """The path is off while the name `switch`, in coursekit, has the value `off`."""
+
+    title: str
+    workload: str
+    prepare: Callable[[], Work]
+    switch: str
+    off: Any
+
+    def switched_off(self) -> Any:
+        owner, _, name = self.switch.rpartition(".")
+        return mock.patch.object(resolve_name(f"coursekit.{owner}"), name, self.off)
+
+
+def _rbf(n: int, C: float = 1) -> tuple[str, Callable[[], Work]]:
+    return f"RBF, synthetic {n:,} × 20, C = {C}", lambda: w.kernel_fit(w.synthetic(n, 20), C=C).ours
+
+
+def _slider(C: float) -> tuple[str, Callable[[], Work]]:
+    return f"RBF, 500 moons, C = {C}", lambda: w.kernel_fit(w.moons(500), C=C, gamma=1).ours
+
+
+def _linear(title: str, load: Callable[[], w.Data], loss: str) -> tuple[str, Callable[[], Work]]:
+    return f"{title}: {loss}", lambda: w.linear_fit(load(), loss).ours
+
+
+def _unproved(*arguments: Any) -> kernel_dual.Solution:
+    solution = kernel_dual.certify(*arguments)
+    return solution._replace(certificate=replace(solution.certificate, converged=False))
+
+
+GRID = "Grid search, 600 digits", lambda: w.grid_search(w.digits(600)).ours
+NEVER = 10**9
+
+FAST_PATHS = {
+    "kernel": FastPath(
+        'Guess and finish, instead of `solver="smo"`',
+        *_slider(100),
+        *("solvers.working_sets.solve", kernel_dual.solve_plainly),
+    ),
+    "rounds": FastPath("Working sets", *_rbf(10_000), "solvers.working_sets.WHOLE", NEVER),
+    "float32": FastPath("Guessing in float32", *_rbf(10_000), "kernel_options.LARGEST_ROUGH", 0),
+    "polish": FastPath(
+        "An exact round before the first full gradient",
+        *GRID,
+        *("solvers.working_sets._polish", lambda problem, guess: (guess.a, guess.steps)),
+    ),
+    "descend": FastPath(
+        "Solving the free set, instead of Newton's method",
+        *_slider(1),
+        *("solvers.working_sets._can_factorise", lambda problem, a: False),
+    ),
+    "pivot": FastPath(
+        "Mending the free set all at once", *_rbf(5000, 30), "solvers.working_sets.MANY_FREE", NEVER
+    ),
+    "lock-step": FastPath("SMO in lock step", *GRID, "solvers.lock_step.FEWEST", NEVER),
+    "same-solution": FastPath(
+        "One solution for several C", *GRID, "solvers.lock_step.certify", _unproved
+    ),
+    "stored": FastPath("One exact Gram matrix", *GRID, "solvers.lock_step.LARGEST_EXACT", 0),
+    "pool": FastPath(
+        "Shared support vectors in `predict`",
+        *("One-versus-one, digits", lambda: w.pairs_predict(w.digits()).ours),
+        *("models.kernel_batch.decide_many", lambda X, models: [NotImplemented] * len(models)),
+    ),
+    "dual-gradient": FastPath(
+        "Dual gradient method for sparse data",
+        *_linear("sms_spam, unit-length tf-idf", w.unit_messages, "hinge"),
+        *("solvers.linear_svm.FEW", NEVER),
+    ),
+    "cholesky": FastPath(
+        "Exact Newton steps for dense data",
+        *_linear("Synthetic 5,000 × 50", lambda: w.synthetic(5000, 50), "hinge"),
+        *("solvers.spaces.DenseSpace", spaces.FeatureSpace),
+    ),
+    "subsample": FastPath(
+        "A Hessian from some of the rows",
+        *_linear("Synthetic 100,000 × 50", lambda: w.synthetic(100_000, 50), "logistic"),
+        *("solvers.likelihood_newton.ROWS_PER_COLUMN", NEVER),
+    ),
+    "doubtful": FastPath(
+        "A Hessian without the certain samples",
+        *_linear("Digits", w.digits, "softmax"),
+        *("solvers.likelihood_newton._doubtful_part", lambda point: point),
+    ),
+    "iterate": FastPath(
+        "Conjugate gradients, instead of a whole Hessian",
+        *_linear("Digits", w.digits, "softmax"),
+        *("solvers.likelihood_newton.SMALL", NEVER),
+    ),
+}

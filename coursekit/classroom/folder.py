@@ -46,13 +46,19 @@ class GradingFolder:
                 "Choose a new folder for --out; a marks.csv can be copied into it after one run."
             )
         ids = [part.id for part in sheet.exercises]
-        if state and 2 * len(set(ids) & set(state["exercises"])) <= len(state["exercises"]):
+        answers = sorted({n for part in sheet.parts if part.is_answer for n in part.cell.names})
+        # Sheets from one template share their ids, but not their name or what they ask for.
+        if state and (
+            _lacks_half(ids, state["exercises"])
+            or (sheet.name != state["sheet"] and _lacks_half(answers, state.get("answers", [])))
+        ):
             raise UserError(
                 f"{path} holds the grading of other exercises, from the sheet {state['sheet']}. "
                 "Choose another folder for --out."
             )
         fresh = {"seed": secrets.randbelow(2**31)}
-        self.state: dict[str, Any] = (state or fresh) | {"sheet": sheet.name, "exercises": ids}
+        identity = {"sheet": sheet.name, "exercises": ids, "answers": answers}
+        self.state: dict[str, Any] = (state or fresh) | identity
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -109,6 +115,10 @@ class GradingFolder:
 
     def _result_path(self, student: str) -> Path:
         return self.path / "results" / f"{file_name(student)}.json"
+
+
+def _lacks_half(now: list[str], before: list[str]) -> bool:
+    return bool(before) and 2 * len(set(now) & set(before)) <= len(before)
 
 
 def _read_result(path: Path) -> Result | None:

@@ -33,7 +33,7 @@ class Gradebook:
         """The filled copy, and what the instructor should know before uploading it."""
         rows = [list(row) for row in self.grid.rows]
         notes: dict[str, list[str]] = defaultdict(list)
-        index = self._index()
+        index, incomplete = self._index(), 0
         claims: dict[int, list[Score]] = defaultdict(list)
         for score in scores:
             platform, _, name = score.key.partition(":")
@@ -51,6 +51,7 @@ class Gradebook:
                 continue
             score, before = claims[position][0], row[self.grade_column].strip()
             row[self.grade_column] = number(score.total)
+            incomplete += None in score.points.values()
             if before and parse_number(before) != parse_number(number(score.total)):
                 notes["An earlier grade is replaced"].append(f"{score.student} (was {before})")
         title = self.grid.header[self.grade_column].strip()
@@ -58,6 +59,10 @@ class Gradebook:
         if self.platform == "canvas" and not ASSIGNMENT.fullmatch(title):
             lines.append("Unless Canvas knows that title, it will offer to make a new assignment.")
         lines += [f"{why}: {'; '.join(names)}" for why, names in notes.items()]
+        if incomplete:
+            lines.append(
+                f"Not final. Totals in it that still lack a written answer's mark: {incomplete}."
+            )
         for limit in sorted(self._limits(rows, out_of) - {out_of}):
             lines.append(f"The gradebook is out of {limit:g}, the sheet of {out_of:g}. Not scaled.")
         # Neither system accepts a title above the header, and Canvas reads only , and ;.

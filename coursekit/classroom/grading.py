@@ -63,8 +63,9 @@ def grade(
             batch = Batch(sheet, files, conditions, folder)
             batch.prove_solution()
             _in_parallel(lambda s: batch.grade(s, names[s.key]), submissions, options, conditions)
-            present = {submission.key for submission in submissions}
-            publish(folder, sheet, names, present, gradebook)
+            if kept := len(batch.unchanged):
+                print(f"Unchanged since an earlier run: {kept}. New: {len(submissions) - kept}.")
+            publish(folder, sheet, names, submissions, gradebook)
 
 
 class Batch:
@@ -74,6 +75,7 @@ class Batch:
         self, sheet: Sheet, files: Mapping[str, Path], conditions: Conditions, folder: GradingFolder
     ) -> None:
         self.sheet, self.files, self.conditions, self.folder = sheet, files, conditions, folder
+        self.unchanged: set[str] = set()  # the students whose stored result still holds
         cells = [(part.cell.source, part.cell.id, part.cell.nbgrader) for part in sheet.parts]
         limits = [conditions.seconds, conditions.megabytes, bool(conditions.sandbox)]
         self.setting = storage.digest(
@@ -110,6 +112,7 @@ class Batch:
         version = version_of(submission)
         known = self.folder.result(name)
         if known and (known.version, known.setting) == (version, self.setting):
+            self.unchanged.add(name)
             return
         result = Result(name, submission.key, version=version, setting=self.setting)
         try:

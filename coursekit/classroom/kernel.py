@@ -29,8 +29,12 @@ POLL_MILLISECONDS = 100
 REPLY_LIMIT = 2**24  # bytes; a report is far smaller
 TEMPORARY_PATH_LIMIT = 70  # bytes; the whole path of a Unix socket may have only about 100
 # Student code inherits these variables alone, so that the instructor's tokens stay private.
-INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "PYTHONPATH", "SYSTEMROOT")
-ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+WINDOWS = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "PROCESSOR_ARCHITECTURE")
+INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "PYTHONPATH", *WINDOWS)
+THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Processor seconds between two polls, below which the code was asleep. Not 0, because macOS
+# counts in nanoseconds, and so sees a loop of short sleeps at work in every interval.
+ASLEEP = 0.005
 
 
 class KernelError(UserError):
@@ -140,7 +144,7 @@ class Kernel:
             variables |= dict.fromkeys(places, str(private / "tmp"))
         return {
             **variables,
-            **dict.fromkeys(ONE_THREAD, "1"),
+            **dict.fromkeys(THREADS, "1"),
             "IPYTHONDIR": str(private / "tmp"),  # start-up files must not help a sheet at home
             "MPLCONFIGDIR": str(private / "matplotlib"),
             "MPLBACKEND": "agg",
@@ -170,7 +174,7 @@ class Kernel:
                 return self._outcome()
             # Time counts while the code computes or sleeps, but not while it queues for a
             # processor: a busy machine must not cost a student any points.
-            spent += used - used_before if used > used_before else POLL_MILLISECONDS / 1000
+            spent += used - used_before if used > used_before + ASLEEP else POLL_MILLISECONDS / 1000
             used_before = used
             if spent > seconds:
                 return Outcome(stopped=f"ran past the time limit of {seconds:g} s")

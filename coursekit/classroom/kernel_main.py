@@ -11,7 +11,7 @@ import os
 import sys
 import traceback
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 OUTPUT_LIMIT = 4000  # characters kept of what a cell prints, and of an error's message
 FILE_LIMIT = 2**30  # bytes in one file that the code writes
@@ -83,6 +83,10 @@ def main() -> None:
     grader = {k: v for k, v in os.environ.items() if k.startswith(("COURSEKIT_", "NBGRADER_"))}
 
     class ReportingKernel(IPythonKernel):
+        def raw_input(self, *args: Any, **options: Any) -> NoReturn:
+            # IPython's own error is a NotImplementedError, which would pass for an untouched stub.
+            raise EOFError("the code calls input(), but nobody is there to type")
+
         async def do_execute(self, *args: Any, **options: Any) -> dict[str, Any]:
             report.clear()
             os.environ.update(grader)  # without these, `check` would let a wrong answer through

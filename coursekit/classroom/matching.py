@@ -45,6 +45,10 @@ class Match:
         ids = {cell.grade_id for cell in self.cells} - {""}
         if 2 * len(ids - {part.id for part in self.sheet.parts}) > len(ids):
             return False
+        # Sheets from one template share their ids, but neither their prose nor their tests.
+        prose = [part for part in self.sheet.parts if not (part.is_code or part.is_answer)]
+        if self._mostly_rewritten(prose) and self._mostly_rewritten(self.sheet.tests):
+            return False
         if any(c.names & self.names(part) for part, cells in self.answers.items() for c in cells):
             return True
         fixed = {part.released.text for part in self.sheet.parts if not part.is_answer}
@@ -142,6 +146,10 @@ class Match:
             cell.text == part.released.text or (cell.text == part.cell.text and not part.is_answer)
             for part in self.sheet.parts
         )
+
+    def _mostly_rewritten(self, parts: list[Part]) -> bool:
+        cells = [cell for cell, part in self.origin.items() if part in parts]
+        return 2 * sum(map(self._is_unchanged, cells)) < len(cells)
 
     def _find_answer(self, part: Part) -> list[Cell]:
         code = [cell for cell in self.cells if cell.kind == "code"]

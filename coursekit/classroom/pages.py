@@ -1,4 +1,4 @@
-"""The HTML pages: one for each student, one for each written question, and one for the class."""
+"""The HTML pages: one for each student, one for each exercise, and one for the class."""
 
 import functools
 import math
@@ -13,14 +13,17 @@ import jinja2
 
 from coursekit.classroom import storage
 from coursekit.classroom.folder import GradingFolder, file_name
+from coursekit.classroom.formulas import typeset
 from coursekit.classroom.marks import ADJUSTMENT, Marks
 from coursekit.classroom.results import Result
 from coursekit.classroom.scores import Score
-from coursekit.classroom.sheet import MARKER, Sheet
+from coursekit.classroom.sheet import MARKER, Part, Sheet
 from coursekit.classroom.tables import number
 
 MOST_BARS = 20  # in the histogram of totals
 MOST_MISTAKES = 12
+# What only gets in the way of reading a question: a heading's #, a link's address, a hint's tags.
+MARKUP = re.compile(r"^#+ |\[([^][]+)\]\([^)\s]+\)|</?(?:details|summary)>", re.MULTILINE)
 
 Mistakes = Counter[tuple[str, str]]  # how many students made it, by exercise and mistake
 
@@ -35,7 +38,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"number": number, "file_name": file_name}
+    environment.filters |= {"number": number, "file_name": file_name, "typeset": typeset}
     return environment
 
 
@@ -70,20 +73,26 @@ def write_feedback(
     )
 
 
-def write_questions(folder: GradingFolder, sheet: Sheet, scores: list[Score], marks: Marks) -> None:
-    """Results are read one at a time, so that a large class takes no more memory."""
+def write_exercises(folder: GradingFolder, sheet: Sheet, scores: list[Score], marks: Marks) -> None:
+    """The answers that a person may have to read, exercise by exercise."""
+
+    def write(place: str, part: Part, template: str, **values: Any) -> None:
+        # Results are read one at a time, so that a large class takes no more memory.
+        results = filter(None, (folder.result(score.student) for score in scores))
+        path = folder.path / place / f"{file_name(part.id)}.html"
+        _write(path, template, sheet=sheet.name, part=part, results=results, marks=marks, **values)
+
+    for part in sheet.tests:
+        write("code", part, "code.html")
     for part in sheet.written:
         before = sheet.parts[: sheet.parts.index(part)]
         asked = [part] if part.flag("task") else [p for p in before[-1:] if not p.is_code]
-        _write(
-            folder.path / "written" / f"{part.id}.html",
+        write(
+            "written",
+            part,
             "question.html",
-            sheet=sheet.name,
-            part=part,
             model=re.sub(f"(?m)^.*{MARKER.pattern}.*$", "", part.cell.source).strip(),
-            asked=[question.released.source for question in asked],
-            results=filter(None, (folder.result(score.student) for score in scores)),
-            marks=marks,
+            asked=[MARKUP.sub(r"\1", question.released.source) for question in asked],
         )
 
 

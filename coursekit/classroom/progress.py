@@ -7,13 +7,13 @@ from pathlib import Path
 
 from coursekit.classroom import workspace
 from coursekit.classroom.errors import UserError
-from coursekit.classroom.kernel import Conditions
-from coursekit.classroom.matching import Match
+from coursekit.classroom.kernel import Conditions, Outcome
+from coursekit.classroom.matching import Match, Step
 from coursekit.classroom.notebook import Cell, cells_of, parse
 from coursekit.classroom.release import checksum, notebooks_in, student_version
 from coursekit.classroom.runner import run_tests
-from coursekit.classroom.sheet import Part, Sheet, read_sheet
-from coursekit.classroom.verdicts import Verdict
+from coursekit.classroom.sheet import MARKER, Part, Sheet, make_sheet, read_sheet
+from coursekit.classroom.verdicts import ELSEWHERE, what_happened
 
 SIGNS = {"passed": "✓", "not started": "·"}
 
@@ -31,13 +31,15 @@ def check(path: Path | None, *, seconds: float, megabytes: int) -> None:
     checked, unreadable = 0, []
     for file in notebooks_in([path]):
         try:
-            match = _match(cells_of(parse(file.read_bytes(), str(file))), file, ours)
+            notebook = parse(file.read_bytes(), str(file))
+            if _is_unreleased(cells_of(notebook)):
+                make_sheet(notebook, file)  # its author hears now what `release` would refuse
+            match = _match(cells_of(notebook), file, ours)
         except UserError as error:
-            unreadable.append(f"{error}.")
+            unreadable.append(f"{str(error).removesuffix('.')}.")
             continue
         if match:
-            verdicts = run_tests(match, file.resolve().parent, conditions)
-            print("\n".join(_report(file, match, verdicts)), end="\n\n", flush=True)
+            print("\n".join(_report(file, match, conditions)), end="\n\n", flush=True)
             checked += 1
     if checked:
         print("This is your work as last saved. Grading may add hidden tests.")
@@ -54,6 +56,12 @@ def _default_folder() -> Path:
     if root and (here in (root, root / "notebooks") or not any(here.glob("*.ipynb"))):
         return root.relative_to(here) if root.is_relative_to(here) else root
     return Path()
+
+
+def _is_unreleased(cells: list[Cell]) -> bool:
+    """Whether it is an instructor's original: it has roles and markers, but no checksums yet."""
+    released = any("checksum" in cell.nbgrader for cell in cells)
+    return not released and any(cell.nbgrader and MARKER.search(cell.source) for cell in cells)
 
 
 def _built_in_sheets() -> list[Sheet]:
@@ -99,9 +107,18 @@ def _checksums(parts: list[Part]) -> set[str]:
     return {str(part.cell.nbgrader.get("checksum")) for part in parts if part.id}
 
 
-def _report(file: Path, match: Match, verdicts: dict[str, Verdict]) -> Iterator[str]:
+def _report(file: Path, match: Match, conditions: Conditions) -> Iterator[str]:
     saved = datetime.fromtimestamp(file.stat().st_mtime)
+    lacking = []
+
+    def note(step: Step, outcome: Outcome) -> None:
+        if step.role == "given" and ELSEWHERE.search(outcome.error):
+            lacking.append(what_happened(outcome).replace("\n", "\n      "))
+
+    verdicts = run_tests(match, file.resolve().parent, conditions, trusted=True, on_trouble=note)
     yield f"{file}, last saved {saved:%Y-%m-%d %H:%M} ({_age(saved)})"
+    for happened in lacking:
+        yield f"  ! The sheet needs a file or a module that is not here. Its given code {happened}"
     written = match.written()
     width = max(len(part.id) for part in match.sheet.exercises)
     for part in match.sheet.exercises:

@@ -1,17 +1,18 @@
 """Writing out what a run has found: the tables, the pages, the gradebook and a summary."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from coursekit.classroom import pages, storage
 from coursekit.classroom.folder import GradingFolder
 from coursekit.classroom.gradebook import Gradebook
-from coursekit.classroom.marks import Marks
+from coursekit.classroom.marks import ADJUSTMENT, Marks
 from coursekit.classroom.results import Result
 from coursekit.classroom.scores import Score, grades_csv, score
 from coursekit.classroom.sheet import Sheet
+from coursekit.classroom.submissions import Submission
 
 MOST_LISTED = 10  # students named in the terminal; the class page has them all
 ABSENT = "no longer among the submissions"
@@ -21,10 +22,11 @@ def publish(
     folder: GradingFolder,
     sheet: Sheet,
     names: Mapping[str, str],
-    present: Collection[str],
+    submissions: list[Submission],
     gradebook: Gradebook | None,
 ) -> None:
-    """``names`` has every student that the folder knows, by key; ``present`` today's keys."""
+    """``names`` has every student that the folder knows, by key; ``submissions`` today's."""
+    present = {submission.key for submission in submissions}
     # Read now, and written at once: the instructor may have been marking while the batch ran.
     marks = Marks(folder.marks, sheet, names.values())
     notes = _guard_marks(folder, marks)
@@ -46,7 +48,12 @@ def publish(
         result = result_of(row.key)
         pages.write_feedback(folder, sheet, result, row, marks)
         mistakes.update((name, v.mistake) for name, v in result.tests.items() if v.mistake)
-    pages.write_questions(folder, sheet, scores, marks)
+    pages.write_exercises(folder, sheet, scores, marks)
+    if late := [names[submission.key] for submission in submissions if submission.late]:
+        notes.append(
+            f"Late, by Canvas's account: {'; '.join(late)}. "
+            f"That costs nothing here, unless you enter an {ADJUSTMENT} in marks.csv."
+        )
     if unmarked := sum(row.unmarked for row in scores):
         notes.append(
             f"Written answers still to mark, and not yet in the totals: {unmarked}. Read them in "

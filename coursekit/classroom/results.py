@@ -24,6 +24,7 @@ from coursekit.classroom.verdicts import Verdict
 TEXT_LIMIT = 20_000  # characters shown of one cell of a written answer
 OUTPUT_LIMIT = 4000  # and of one of its saved outputs
 ANSWER_LIMIT = 3 * 10**6  # characters in a whole answer, pictures included
+CUT = "[cut: the rest is in the notebook]"
 PICTURES = ("image/png", "image/jpeg")  # SVG and HTML can hold scripts
 
 Block = tuple[str, str]  # "markdown", "code", "output" or a picture's type; and its text
@@ -42,6 +43,7 @@ class Result:
     doubt: str = ""
     tests: dict[str, Verdict] = field(default_factory=dict)
     written: dict[str, list[Block] | None] = field(default_factory=dict)
+    code: dict[str, list[Block]] = field(default_factory=dict)  # of attempts that did not pass
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Result":
@@ -78,6 +80,14 @@ def examine(
         _bring_own_files(submission, parts[:-1], Path(scratch))
         bring(files, Path(scratch))
         result.tests = run_tests(match, Path(scratch), conditions)
+    for test in sheet.tests:
+        cells = [cell for part in match.answers_behind(test) for cell in match.answers[part]]
+        stubs = {part.released.text for part in match.answers}
+        status = result.tests[test.id].status
+        # Work that has the stub's last line left in it may count as not started.
+        untouched = status == "not started" and all(cell.text in stubs for cell in cells)
+        if status != "passed" and not untouched:
+            result.code[test.id] = [("code", _cut(cell.source, TEXT_LIMIT)) for cell in cells]
 
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
@@ -148,13 +158,16 @@ def answer_blocks(cells: list[Cell]) -> list[Block]:
     room = ANSWER_LIMIT
     for cell in cells:
         for kind, text in _blocks(cell):
-            limit = OUTPUT_LIMIT if kind == "output" else TEXT_LIMIT
-            if kind not in PICTURES and len(text) > limit:
-                text = text[:limit] + "\n[cut: the rest is in the notebook]"
+            if kind not in PICTURES:
+                text = _cut(text, OUTPUT_LIMIT if kind == "output" else TEXT_LIMIT)
             if (room := room - len(text)) < 0:
-                return [*blocks, ("output", "[cut: the rest is in the notebook]")]
+                return [*blocks, ("output", CUT)]
             blocks.append((kind, text))
     return blocks
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}\n{CUT}"
 
 
 def _blocks(cell: Cell) -> Iterator[Block]:

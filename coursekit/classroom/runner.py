@@ -4,6 +4,7 @@ import ast
 import compileall
 import contextlib
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from coursekit.classroom.kernel import Conditions, Kernel, Outcome
@@ -49,11 +50,17 @@ class Run:
 
 
 def run_tests(
-    match: Match, folder: Path, conditions: Conditions, *, trusted: bool = False
+    match: Match,
+    folder: Path,
+    conditions: Conditions,
+    *,
+    trusted: bool = False,
+    on_trouble: Callable[[Step, Outcome], None] | None = None,
 ) -> dict[str, Verdict]:
     """Run a submission in ``folder``, and give the verdict of each test by its id.
 
-    ``trusted`` is for the instructor's own solution: nothing of a hidden test is withheld.
+    ``trusted`` is for whoever has the hidden tests anyway: nothing of them is withheld.
+    ``on_trouble`` is told of each cell that fails and is no test.
     """
     verdicts = {}
     troubles: list[tuple[Step, Outcome]] = []
@@ -64,6 +71,8 @@ def run_tests(
                 outcome = run.execute(step.cell.source)
                 if not outcome.succeeded:
                     troubles.append((step, outcome))
+                    if on_trouble:
+                        on_trouble(step, outcome)
                 if outcome.stopped:
                     answer = match.names(step.part) if step.role == "answer" else set()
                     run.history.append(_definitions(step.cell.source, leave_out=answer))
@@ -75,7 +84,7 @@ def run_tests(
             verdict = judge(outcome)
             if outcome.succeeded and hidden:
                 outcome = run.execute(hidden)
-                verdict = judge(outcome) if trusted else judge_hidden(outcome)
+                verdict = judge(outcome) if trusted else judge_hidden(outcome, step.part)
             if run.restarts > MOST_RESTARTS:
                 reason = f"not run, after {MOST_RESTARTS} crashes and time-outs"
                 verdict = Verdict("not run", f"It was {reason}.", doubt=reason)

@@ -115,7 +115,10 @@ def make_sheet(notebook: dict[str, Any], path: Path) -> Sheet:
         try:
             _check_metadata(cell)
             if _has_role(cell) and numbers.setdefault(cell.grade_id, number) != number:
-                raise UserError(f"its id repeats that of cell {numbers[cell.grade_id]}")
+                raise UserError(
+                    f"its id repeats that of cell {numbers[cell.grade_id]}; "
+                    "change the grade_id in its metadata"
+                )
             parts.append(Part(cell, Cell({**cell.raw, "source": _student_source(cell, stub)})))
         except UserError as error:
             label = cell.grade_id or cell.text.partition("\n")[0][:40]

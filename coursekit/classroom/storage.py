@@ -19,7 +19,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         with partial.open("xb") as file:
             yield file
-        partial.replace(path)
+        try:
+            partial.replace(path)
+        except PermissionError:  # on Windows, as long as a spreadsheet has it open
+            raise UserError(
+                f"{path} cannot be replaced. If it is open in another program, close it there, "
+                "and run the same command again."
+            ) from None
     finally:
         partial.unlink(missing_ok=True)
 

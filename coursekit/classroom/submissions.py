@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from coursekit.classroom.archive import Entry, Parts
 
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
-ANONYMOUS = re.compile(r"(?:LATE_)?(?P<name>anon)_(?:LATE_)?(?P<id>[A-Za-z0-9]+)_\d+_(?P<file>.+)")
-CANVAS = re.compile(r"(?P<name>.+?)_(?:(?:LATE|late)_)?(?P<id>\d+)_[1-9]\d*_(?P<file>.+)")
+ANONYMOUS = re.compile(r"(LATE_)?anon_(LATE_)?(?P<id>[A-Za-z0-9]+)_\d+_(?P<file>.+)")
+CANVAS = re.compile(r"(?P<name>.+?)_(?P<late>LATE_|late_)?(?P<id>\d+)_[1-9]\d*_(?P<file>.+)")
 # Browsers and mail programs add an ending of their own.
 NOTEBOOK = re.compile(r"\.ipynb(?:\.json|\.txt)?$", re.IGNORECASE)
 COPY = re.compile(r" \(\d+\)$")  # what a browser adds to the name of a second download
@@ -22,6 +22,7 @@ class Submission:
     name: str
     platform: str = "plain"
     id: str = ""
+    late: bool = False  # only Canvas says so
     files: list[tuple[Parts, Entry]] = field(default_factory=list)
 
     @property
@@ -66,9 +67,11 @@ def _from_platform(entry: Entry, depth: int) -> tuple[Submission, Parts] | None:
     # Canvas makes no folders. A name of its form in a student's folder merely holds some numbers.
     if entry.source is not None and len(entry.parts) <= depth + 1:
         if found := ANONYMOUS.fullmatch(entry.parts[-1]):
-            return Submission(f"anon_{found['id']}", "canvas", found["id"]), (found["file"],)
+            late = bool(found[1] or found[2])
+            return Submission(f"anon_{found['id']}", "canvas", found["id"], late), (found["file"],)
         if found := CANVAS.fullmatch(entry.parts[-1]):
-            return Submission(found["name"], "canvas", found["id"]), (found["file"],)
+            late = bool(found["late"])
+            return Submission(found["name"], "canvas", found["id"], late), (found["file"],)
     return None
 
 

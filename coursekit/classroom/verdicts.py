@@ -29,10 +29,16 @@ class Verdict:
 
 
 def _error_text(outcome: Outcome) -> str:
-    if outcome.error == "StdinNotImplementedError":
-        return "It calls input(), but nobody is there to type. Use the function's arguments."
     text = f"{outcome.error}: {outcome.message}".removesuffix(": ")
-    return f"{text}\nin the line: {outcome.line}" if outcome.line else text
+    line = outcome.line
+    if outcome.error == "AssertionError":  # its message need not be read twice
+        line = re.sub(rf",\s*([\"']){re.escape(outcome.message)}\1$", "", line)
+    return f"{text}\nin the line: {line}" if line else text
+
+
+def what_happened(outcome: Outcome) -> str:
+    """The end of a sentence about a cell that did not run through."""
+    return f"{outcome.stopped}." if outcome.stopped else f"raised:\n{_error_text(outcome)}"
 
 
 def judge(outcome: Outcome) -> Verdict:
@@ -43,7 +49,10 @@ def judge(outcome: Outcome) -> Verdict:
     if outcome.error == "NotImplementedError":
         return Verdict("not started")
     if not outcome.from_check:
-        return Verdict("failed", _error_text(outcome), outcome.printed, mistake=outcome.error)
+        # A message that is worked out as the test runs would be different for each student.
+        asserted = outcome.message if outcome.message in outcome.line else ""
+        mistake = (asserted or outcome.line) if outcome.error == "AssertionError" else ""
+        return Verdict("failed", _error_text(outcome), outcome.printed, mistake or outcome.error)
     # Its first line only repeats the exercise and the status, which we show ourselves.
     message = textwrap.dedent(outcome.message.partition("\n")[2])
     if outcome.error == "NotStarted":
@@ -52,13 +61,16 @@ def judge(outcome: Outcome) -> Verdict:
     return Verdict("failed", message, mistake=mistake)
 
 
-def judge_hidden(outcome: Outcome) -> Verdict:
+def judge_hidden(outcome: Outcome, test: Part) -> Verdict:
     """Only ``check`` is known to keep a hidden test's inputs out of what it says."""
     if outcome.error == "NotImplementedError":  # as it is when every test of the cell is hidden
         return Verdict("not started")
     if outcome.from_check or not outcome.error:
         return judge(outcome)
-    return Verdict("failed", "It fails a hidden test.", mistake="fails a hidden test")
+    lines = [line.strip() for line in test.cell.source.split("\n")]
+    found = outcome.line and lines.count(outcome.line) == 1
+    where = f" (line {lines.index(outcome.line) + 1} of its cell)" if found else ""
+    return Verdict("failed", "It fails a hidden test.", mistake=f"fails a hidden test{where}")
 
 
 def explain(
@@ -84,19 +96,26 @@ def explain(
 def _with_cause(
     verdict: Verdict, answers: list[Part], troubles: list[tuple[Step, Outcome]]
 ) -> Verdict:
-    undefined = UNDEFINED.search(verdict.message)
-    for step, outcome in troubles:
-        cause = judge(outcome)
-        happened = f"{outcome.stopped}." if outcome.stopped else f"raised:\n{_error_text(outcome)}"
+    for index, (step, outcome) in enumerate(troubles):
         if step.role == "answer" and step.part in answers:
-            if cause.status == "not started":
-                return cause if undefined else verdict
-            # That the answer is then undefined is no news; any other failure is.
-            rest = "" if verdict.mistake == "NameError" else f"\n\n{verdict.message}"
-            return replace(
-                cause, message=f"Your answer's cell {happened}{rest}".strip(), printed=""
-            )
-        if undefined and re.search(rf"\b{undefined[1]}\b", step.cell.source):
-            message = f"{verdict.message}\n\nAn earlier cell with {undefined[1]} in it {happened}"
-            verdict, undefined = replace(verdict, message=message), None
-    return verdict
+            cause, troubles = judge(outcome), troubles[:index]
+            if cause.status != "not started":
+                # That the answer is then undefined is no news; any other failure is.
+                rest = "" if verdict.mistake == "NameError" else f"\n\n{verdict.message}"
+                message = f"The answer's cell {what_happened(outcome)}{rest}".strip()
+                verdict = replace(cause, message=message, printed="")
+            elif UNDEFINED.search(verdict.message):
+                return cause
+            break
+    return replace(verdict, message=verdict.message + _origin(verdict.message, troubles))
+
+
+def _origin(message: str, troubles: list[tuple[Step, Outcome]]) -> str:
+    """Follow an undefined name back to the cell that failed to define it, and so on from there."""
+    if undefined := UNDEFINED.search(message):
+        name = undefined[1]
+        for index, (step, outcome) in enumerate(troubles):
+            if re.search(rf"\b{name}\b", step.cell.source):
+                cause = f"\n\nAn earlier cell with {name} in it {what_happened(outcome)}"
+                return cause + _origin(cause, troubles[:index])
+    return ""

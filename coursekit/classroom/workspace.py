@@ -1,6 +1,7 @@
 """A student's own copy of the course, and JupyterLab opened on it."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 import coursekit
 from coursekit.classroom import storage
 from coursekit.classroom.errors import UserError
+from coursekit.classroom.notebook import mapping
 
 MANIFEST = ".coursekit.json"
 FORMAT = 1
@@ -54,7 +56,7 @@ def init(folder: Path, *, solutions: bool = False) -> Changes:
         raise UserError(f"{folder} is a file. Name a folder for the course.")
     # With no manifest nothing is known to be untouched, so nothing is replaced.
     manifest = storage.read_record(folder / MANIFEST, FORMAT) or {}
-    given: dict[str, str] = manifest.get("files", {})
+    given: dict[str, str] = mapping(manifest.get("files"))
     changes = Changes()
     for part in ("notebooks", "exercises", "solutions"):
         for original in storage.files_below(course / part):
@@ -125,4 +127,5 @@ def start(folder: Path | None, options: Sequence[str] = ()) -> int:
     os.chdir(root)
     if os.name == "posix":
         os.execve(sys.executable, command, environment)  # so that signals reach Jupyter itself
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is Jupyter's: it ends its kernels first
     return subprocess.call(command, env=environment)

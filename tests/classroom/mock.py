@@ -114,9 +114,13 @@ def save(path, content):
     return path
 
 
+class Stream(io.StringIO):
+    """What the command writes to. A test may make it pass for a terminal."""
+
+
 def run(*arguments):
     """Run the command in this process."""
-    out, err = io.StringIO(), io.StringIO()
+    out, err = Stream(), Stream()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         try:
             cli.main([str(argument) for argument in arguments])
@@ -145,6 +149,10 @@ class Course:
         self.solution = save(root / "sheet.ipynb", sheet or solution())
         for name, content in dict(submissions).items():
             save(self.submissions / name, content)
+
+    @classmethod
+    def existing(cls, root):
+        return cls(root, sheet=(root / "sheet.ipynb").read_text(encoding="utf-8"))
 
     @property
     def command(self):

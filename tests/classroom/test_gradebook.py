@@ -1,7 +1,10 @@
 import csv
 import io
+import json
+import zipfile
 
 import pytest
+from classroom import mock
 from classroom.mock import Course, attempt, read_csv, refused, save
 
 from coursekit.classroom.errors import UserError
@@ -129,3 +132,21 @@ def test_from_the_command_line(tmp_path):
     assert export.read_text("utf-8") == CANVAS
     assert "Müller, Bo; Absent, Cy" in course.said
     assert "still to mark" in course.said
+    assert "Late, by Canvas's account: lovelaceada." in course.said
+    assert "gradebook.csv: Not final" in course.said
+    course.enter("lovelaceada", "why", mark="4")
+    course.grade("--gradebook", export)
+    assert read_csv(course.out / "gradebook.csv")[2]["Sheet (41)"] == "9"
+    assert "Not final" not in course.said
+
+
+def test_from_a_moodle_zip_to_its_worksheet_with_a_progress_bar(tmp_path, monkeypatch):
+    course = Course(tmp_path)
+    course.submissions = tmp_path / "download.zip"
+    with zipfile.ZipFile(course.submissions, "w") as archive:
+        for name, work in {"Ada Lovelace_11": attempt(), "Bo Müller_12": attempt("")}.items():
+            archive.writestr(f"{name}_assignsubmission_file/mine.ipynb", json.dumps(work))
+    monkeypatch.setattr(mock.Stream, "isatty", lambda self: True)
+    export = save(tmp_path / "export.csv", MOODLE)
+    assert "2/2" in mock.run(*course.command, "--gradebook", export, "--jobs", 2).err
+    assert [row["Grade"] for row in read_csv(course.out / "gradebook.csv")] == ["5", "3", "2.00"]

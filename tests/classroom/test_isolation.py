@@ -1,5 +1,7 @@
 """What students' code can reach and leave behind, tried on files and a server set up here."""
 
+import contextlib
+import itertools
 import os
 import secrets
 import socket
@@ -10,6 +12,7 @@ from classroom import mock
 from classroom.mock import Course, attempt, cell, refused, save
 
 from coursekit.classroom import sandbox, workspace
+from coursekit.classroom.kernel import Conditions, Kernel
 
 needs_sandbox = pytest.mark.skipif(
     bool(sandbox.obstacle()) and not os.environ.get("CI"), reason=sandbox.obstacle()
@@ -64,6 +67,13 @@ def test_no_process_is_left_even_if_its_parent_has_gone(tmp_path, option):
     assert course.grade(option)["a"]["total"] == "5"
     left = [p for p in psutil.process_iter(["cmdline"]) if token in (p.info["cmdline"] or [])]
     assert left == []
+
+
+def test_sleep_counts_as_time_on_a_system_that_sees_every_microsecond(tmp_path, monkeypatch):
+    with contextlib.closing(Kernel(tmp_path, Conditions(seconds=0.5, megabytes=2048))) as kernel:
+        microseconds = itertools.count()
+        monkeypatch.setattr(kernel, "_usage", lambda: (next(microseconds) / 1e6, 0))
+        assert "time limit" in kernel.run("import time; time.sleep(60)").stopped
 
 
 def test_the_sandbox_can_be_insisted_on(tmp_path, monkeypatch):

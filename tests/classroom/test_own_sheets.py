@@ -31,6 +31,27 @@ def test_each_submission_gets_its_own_copy_of_the_files(tmp_path):
     assert data.read_text("utf-8") == "5"
 
 
+def test_a_missing_file_is_named_however_far_on_it_shows(tmp_path):
+    sheet = mock.notebook(
+        cell("text = open('five.txt').read()", grade_id="setup", locked=True),
+        cell("five = int(text)", grade_id="more", locked=True),
+        cell("ten = 2 * five", grade_id="ten_answer", solution=True),
+        mock.graded("ten", 1, "assert ten == 10"),
+    )
+    work = mock.filled(mock.blank(sheet), ten_answer="ten = 2 * mine")
+    own = mock.inserted(work, "ten_answer", cell("mine = int(open('at_home.txt').read())"))
+    course = Course(tmp_path, {"a.ipynb": own}, sheet)
+    message = refused(*course.command)
+    assert "five.txt" in message
+    assert "--files" in message
+    data = save(tmp_path / "five.txt", "5")
+    assert "FileNotFoundError" in course.grade("--files", data)["a"]["needs_review"]
+    handout = save(tmp_path / "handout" / "sheet.ipynb", mock.blank(sheet))
+    assert "five.txt" in run("check", handout).out
+    run("release", course.solution, "--out", handout.parent, "--files", data)
+    assert "five.txt" not in run("check", handout).out
+
+
 def test_marks_in_doubt_are_flagged_until_they_are_overridden(tmp_path):
     files = {
         "gone.ipynb": mock.without(mock.without(attempt(), "double_answer"), "why"),

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -175,6 +176,7 @@ def test_a_failure_of_ours_is_no_zero_and_is_tried_again(course, no_kernels):
     assert "out of order" in row["needs_review"]
     no_kernels.undo()
     assert course.grade()["late"]["total"] == "5"
+    assert "Unchanged since an earlier run: 3. New: 1." in course.said
 
 
 def test_marks_entered_during_a_run_are_kept(course, monkeypatch):
@@ -199,6 +201,20 @@ def test_a_folder_that_is_not_for_this_run_is_left_alone(course):
     assert "Upgrade coursekit" in refused(*course.command)
     (course.out / "grading.json").unlink()
     assert "grading.json is missing" in refused(*course.command)
+
+
+def test_a_table_that_a_spreadsheet_holds_open_is_named_and_left_alone(course, monkeypatch):
+    def as_on_windows(path, target, replace=Path.replace):
+        if target.name == "marks.csv":
+            raise PermissionError(13, "Access is denied")
+        return replace(path, target)
+
+    marks = save(course.out / "marks.csv", "student,exercise,mark\nZoë,why,2\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        assert "marks.csv cannot be replaced. If it is open" in refused(*course.command)
+    assert len(read_csv(marks)) == 1
+    assert course.grade()["Zoë"]["total"] == "7"
 
 
 def test_an_interrupted_write_leaves_the_old_file(tmp_path):

@@ -1,5 +1,7 @@
 """One mock class with every slip, graded once in real kernels."""
 
+import re
+
 import pytest
 from classroom.mock import (
     DOUBLE,
@@ -153,6 +155,15 @@ def test_the_class_page(course):
     assert "Median 3," in spread
     assert hardest.index("double") < hardest.index("square")
     assert '<td>crashed Python</td><td class="figure">2</td>' in mistakes
+
+
+def test_attempts_that_did_not_pass_are_gathered_with_their_code(course):
+    assert 'href="code/double.html"' in (course.out / "class.html").read_text(encoding="utf-8")
+    page = (course.out / "code" / "double.html").read_text(encoding="utf-8")
+    listed = set(re.findall("<h2><span>(.*?)</span>", page))
+    assert listed == {student for student, (_, total) in TOTALS.items() if total == 3}
+    assert "time.sleep(1000)" in page
+    assert "SECRET" not in page
 
 
 def test_written_answers_are_gathered_under_the_question_and_the_model_answer(course):

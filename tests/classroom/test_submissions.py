@@ -68,6 +68,12 @@ def test_a_folder_and_its_zip_give_the_same_students(tmp_path, layout):
         assert [len(student.notebooks) for student in found] == [1] * len(expected)
 
 
+def test_canvas_says_who_was_late(tmp_path):
+    names = ["a_1_9_x", "b_LATE_2_9_x", "c_3_9_LATE_x", "anon_d_9_x", "LATE_anon_e_9_x"]
+    found = students(zipped(tmp_path / "a.zip", [f"{name}.ipynb" for name in names]))
+    assert [student.name for student in found if student.late] == ["anon_e", "b"]
+
+
 def test_nobody_is_dropped_for_handing_in_no_notebook(tmp_path):
     names = ["ada.ipynb", "bo/", "cy/.ipynb_checkpoints/x.ipynb", "di.zip"]
     found = students(zipped(tmp_path / "a.zip", names))

@@ -63,7 +63,7 @@ def test_an_upgrade_updates_only_untouched_files_and_names_the_others(course, tm
         ]
 
 
-@pytest.mark.parametrize("manifest", ["", "[]", "{broken"])
+@pytest.mark.parametrize("manifest", ["", "[]", "{broken", '{"format": 1, "files": []}'])
 def test_with_a_damaged_manifest_nothing_is_replaced(course, tmp_path, manifest):
     save(tmp_path / "mine" / workspace.MANIFEST, manifest)
     save(tmp_path / "mine" / LESSON, "my work")
@@ -111,5 +111,7 @@ def test_start_serves_lesson_00_on_loopback_with_a_token_and_our_own_kernel(tmp_
         assert json.load(ask(f"api/contents/{LESSON}"))["content"]["cells"]
         ask("api/kernels", b'{"name": "python3"}')
         kernels = [child.cmdline() for child in server.children()]
-        assert [sys.executable] == [line[0] for line in kernels if "ipykernel_launcher" in line]
+        (python,) = (line[0] for line in kernels if "ipykernel_launcher" in line)
+        # A framework build on macOS hands over to a program of another name.
+        assert python == sys.executable or (psutil.MACOS and python == psutil.Process().exe())
     assert Path(info["root_dir"]).samefile(tmp_path / workspace.DEFAULT_FOLDER)

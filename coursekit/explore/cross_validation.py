@@ -51,7 +51,7 @@ def overfitting() -> Explorer:
         fit.plot(EVERYWHERE, _truth(EVERYWHERE), ":", color="black", label="truth")
         fit.plot(EVERYWHERE, curves[degree], color=COLORS[2], label="fit")
         fit.plot(X, y, "o", color="black", markersize=4 if n < 50 else 2)
-        fit.set(xlim=(-0.03, 1.03), ylim=(-2, 4), xlabel="$x$", ylabel="$y$")
+        fit.set(xlim=(-0.03, 1.03), ylim=(-4.5, 4.5), xlabel="$x$", ylabel="$y$")
         fit.legend(loc="upper left")
         errors.plot(DEGREES, np.maximum(training, LOWEST / 100), "o--", label="training", ms=4)
         errors.plot(DEGREES, general, "s-", label="generalisation", ms=4)
@@ -93,6 +93,7 @@ def fold_layouts() -> Explorer:
         splits = list(kind(k, shuffle=shuffle).split(iris.X, iris.y, groups))
         scores = cross_val_score(SoftmaxRegression(), iris.X, iris.y, cv=splits)
         folds(stripes, splits, iris.y)
+        stripes.yaxis.set_label_coords(-0.05, 0.5)  # leaves room for round 10
         bars.hlines(range(1, k + 1), 0, scores, color="grey")
         bars.plot(scores, range(1, k + 1), "o", color="black")
         bars.set(xlim=(-0.05, 1.05), ylim=stripes.get_ylim(), yticks=[], xlabel="held-out accuracy")

@@ -46,8 +46,8 @@ def kernel_choice() -> Explorer:
         curved_strip(ax, model, resolution=110)
         return (
             f"{len(model.support_)} of the {len(train.y)} samples are support vectors. "
-            f"Accuracy: {model.score(train.X, train.y):.0%} on these, "
-            f"{model.score(test.X, test.y):.0%} on 1,000 new ones."
+            f"Training accuracy {model.score(train.X, train.y):.0%}; "
+            f"{model.score(test.X, test.y):.0%} on 1,000 new samples."
         )
 
     return Explorer(

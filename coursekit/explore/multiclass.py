@@ -46,8 +46,9 @@ def reduction_regions() -> Explorer:
             ax.set(xticks=TICKS, yticks=TICKS)
         for k, centre in enumerate(centers):  # quicker to draw than a legend
             axes[1].text(*centre, str(k), ha="center", va="center", bbox=LABEL_BOX, zorder=5)
-        for part in model.estimators_:
-            line(axes[0], part.coef_, part.intercept_, linewidth=0.9)
+        for k, part in enumerate(model.estimators_):
+            color = COLORS[k] if isinstance(model, OneVsRest) else "black"
+            line(axes[0], part.coef_, part.intercept_, linewidth=1.1, color=color)
         ambiguous = _ambiguous(model, grid(axes[0], RESOLUTION))
         hatch(axes[0], lambda points: ambiguous, resolution=RESOLUTION)
         regions(axes[1], model, resolution=RESOLUTION)
@@ -109,7 +110,8 @@ def codeword_flips() -> Explorer:
         draw,
         {
             "code": Choice("code", list(CODES)),
-            "true": Slider("true class", range(5), start=0),
+            # Class 0 would win every tie, and so hide what a tie costs.
+            "true": Slider("true class", range(5), start=1),
             "flips": Text("bits to flip", ["1 3 5", "", "1, 3, 5, 7", "1 3 5 7 9", "0 99 x 2 2"]),
         },
         alt="Left: five codewords, and below them the classifiers' answers with the wrong ones "

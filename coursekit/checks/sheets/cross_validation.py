@@ -77,7 +77,7 @@ def _folded(rng: np.random.Generator, size: int) -> Inputs:
 
 def _accuracies(learn: Any, X: Matrix, y: Signs, fold: Indices, slip: str = "") -> Any:
     right = []
-    for j in np.unique(fold):
+    for j in range(fold.max() + (slip != "short")):
         train, test = (fold == j, fold != j) if slip == "swapped" else (fold != j, fold == j)
         train |= slip == "all rows"
         right.append(learn(X[train], y[train], X[test]) == y[test])
@@ -139,20 +139,25 @@ def _gappy(rng: np.random.Generator, size: int) -> Inputs:
 
 
 def _nested(learn: Any, values: Any, X: Matrix, y: Signs, fold: Indices, slip: str = "") -> Any:
-    def right(value: Any, train: Any, test: Any) -> int:
-        return np.sum(learn(X[train], y[train], X[test], value) == y[test])
+    def right(value: Any, train: Any, test: Any, summary: Any = np.sum) -> float:
+        return summary(learn(X[train], y[train], X[test], value) == y[test])
 
-    def merit(value: Any, j: int) -> int:
+    def merit(value: Any, j: int) -> float:
         if slip == "peek":
             return right(value, fold != j, fold == j)
         if slip == "training":
             return right(value, fold != j, fold != j)
         usable = (fold != j) | (slip in ("once", "inner"))
         inner = [i for i in np.unique(fold) if i != j or slip == "once"]
-        return sum(right(value, usable & (fold != i), fold == i) for i in inner)
+        summary = np.mean if slip == "inner means" else np.sum
+        return sum(right(value, usable & (fold != i), fold == i, summary) for i in inner)
 
     order = values[::-1] if slip == "last" else values
     chosen = [max(order, key=partial(merit, j=j)) for j in np.unique(fold)]
+    if slip == "outer means":
+        return chosen, np.mean(
+            [right(v, fold != j, fold == j, np.mean) for j, v in enumerate(chosen)]
+        )
     return chosen, sum(right(v, fold != j, fold == j) for j, v in enumerate(chosen)) / len(y)
 
 
@@ -172,6 +177,11 @@ EXERCISES = [
             "k": int(rng.integers(2, size + 4)),
         },
         verify=_verify_splits,
+        mistakes={
+            "np.delete takes positions, but the entries of rows are no positions in rows.": (
+                lambda rows, k: [(np.delete(rows, test), test) for test in np.array_split(rows, k)]
+            )
+        },
         forbidden=READY_MADE,
     ),
     Exercise(
@@ -188,6 +198,9 @@ EXERCISES = [
             ),
             "It trains on the held-out rows too.": partial(_accuracies, slip="all rows"),
             "It trains on one fold and tests on the rest.": partial(_accuracies, slip="swapped"),
+            "The last fold is missing. How many folds are there, if they are numbered from 0?": (
+                partial(_accuracies, slip="short")
+            ),
             "Those are error rates.": partial(_accuracies, slip="errors"),
         },
         forbidden=READY_MADE,
@@ -246,6 +259,12 @@ EXERCISES = [
         reference=_sealed,
         examples=[
             floats(X=[[0], [2], [3], [9]], y=[-1, 1, -1, 1], fold=np.array([0, 0, 1, 1])),
+            floats(X=[[0], [2], [3], [9], [np.nan]], y=[-1, -1, 1, 1, 1], fold=np.arange(5) % 2),
+            floats(
+                X=[[0, 1], [4, 0], [5, 3], [1, 0], [0, 2], [3, 3]],
+                y=[-1, 1, 1, -1, 1, 1],
+                fold=np.repeat([0, 1], 3),
+            ),
         ],
         generate=_gappy,
         mistakes={
@@ -281,6 +300,12 @@ EXERCISES = [
                 partial(_nested, slip="inner")
             ),
             "The value is chosen by its training score.": partial(_nested, slip="training"),
+            "The inner folds' accuracies are averaged. Count the right predictions instead.": (
+                partial(_nested, slip="inner means")
+            ),
+            "That is the mean of the outer folds' accuracies, not the fraction of all rows.": (
+                partial(_nested, slip="outer means")
+            ),
             "Of equal values, the first in the list wins.": partial(_nested, slip="last"),
         },
         forbidden=READY_MADE,

@@ -31,7 +31,7 @@ def one_perceptron_pass(X: Matrix, signs: Signs) -> tuple[Vector, float]:
 
 
 def _rest(train: Any, X: Matrix, y: Labels, X_new: Matrix, slip: str = "") -> Labels:
-    classes = np.unique(y)
+    classes = np.arange(len(set(y))) if slip == "range" else np.unique(y)
     fits = [train(X, np.where(y == k, 1, 0 if slip == "0 and 1" else -1)) for k in classes]
     F = np.array([X_new @ w + (slip != "no bias") * b for w, b in fits]).T
     if slip == "last":
@@ -60,7 +60,12 @@ def _vote(F: Matrix, K: int, slip: str = "") -> Indices:
         support[:, j] -= f * (~later if slip == "wins only" else 1)
         support[:, k] += f * (later if slip == "wins only" else 1)
     leading = np.where(votes == votes.max(axis=1, keepdims=True), support, -np.inf)
-    merit = {"votes": votes, "support": support, "added": votes + support}.get(slip, leading)
+    merit = {
+        "votes": votes,
+        "support": support,
+        "added": votes + support,
+        "struck to 0": np.nan_to_num(leading, neginf=0),
+    }.get(slip, leading)
     return K - 1 - merit[:, ::-1].argmax(axis=1) if slip == "last" else merit.argmax(axis=1)
 
 
@@ -107,7 +112,7 @@ def _losses(F: Matrix, code: Matrix, slip: str = "") -> Matrix:
     loss = np.maximum(-np.inf if slip == "no floor" else 0, 1 - signed)
     if slip == "zeros":
         return loss.mean(axis=2)
-    total = (loss * (code != 0)).sum(axis=2)
+    total = (loss if slip == "zeros summed" else loss * (code != 0)).sum(axis=2)
     return total / {"sum": 1, "length": code.shape[1]}.get(slip, np.count_nonzero(code, axis=1))
 
 
@@ -156,7 +161,7 @@ EXERCISES = [
         ],
         generate=lambda rng, size: {"code": _code(rng, size)},
         mistakes={
-            "A 0 is counted as a difference. That classifier never saw the class.": (
+            "A blank, 0, is counted as a difference. That classifier never saw the class.": (
                 partial(_distance, slip="unequal")
             ),
             "A column with a 0 counts ½ here. It should count nothing.": (
@@ -188,6 +193,9 @@ EXERCISES = [
             ),
             "`train` is given 0 and 1, or False and True. It needs −1 and +1.": (
                 partial(_rest, slip="0 and 1")
+            ),
+            "The classes are taken to be 0, 1, 2, …. Which labels does y really hold?": (
+                partial(_rest, slip="range")
             ),
             "Only the signs are used. What if several scores are positive, or none is?": (
                 partial(_rest, slip="signs")
@@ -232,6 +240,9 @@ EXERCISES = [
             "A 0 in the code costs a loss of 1 here. Leave those columns out.": (
                 partial(_losses, slip="zeros")
             ),
+            "The divisor is right, but each 0 in the code still adds a loss of 1.": (
+                partial(_losses, slip="zeros summed")
+            ),
             "That is the sum, which favours a class with many zeros.": partial(_losses, slip="sum"),
             "It divides by all L columns. How many of them count for this class?": (
                 partial(_losses, slip="length")
@@ -252,7 +263,9 @@ EXERCISES = [
             floats(F=[[-1, -1, 9]], K=3),
             floats(F=[[0, -1, -2]], K=3),
             floats(F=[[-4, 3, -2]], K=3),
+            floats(F=[[-1, -1, 1e6]], K=3),
             floats(F=[[-1, -1, 1, -1, -1, 9]], K=4),
+            floats(F=[[-3, -1, 9, -1, -1, -1]], K=4),
         ],
         generate=_duels,
         mistakes={
@@ -263,6 +276,9 @@ EXERCISES = [
                 partial(_vote, slip="support")
             ),
             "Added to the votes, a large support outweighs a vote.": partial(_vote, slip="added"),
+            "A class with fewer votes is given the support 0, which beats a negative one.": (
+                partial(_vote, slip="struck to 0")
+            ),
             "The support counts only the duels won. A lost duel lowers it.": (
                 partial(_vote, slip="wins only")
             ),

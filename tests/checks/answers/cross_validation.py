@@ -29,11 +29,11 @@ def splits_by_mask(rows, k):
         yield rows[fold != j], rows[fold == j]
 
 
-def accuracies(training=lambda test: ~test, pooled=True):
+def accuracies(training=lambda test: ~test, pooled=True, extra=1):
     def score(learn, X, y, fold):
-        tests = [fold == j for j in range(fold.max() + 1)]
+        tests = [fold == j for j in range(fold.max() + extra)]
         each = [np.mean(learn(X[training(t)], y[training(t)], X[t]) == y[t]) for t in tests]
-        return each, np.average(each, weights=np.bincount(fold) if pooled else None)
+        return each, np.average(each, weights=np.sum(tests, axis=1) if pooled else None)
 
     return score
 
@@ -118,16 +118,20 @@ def sealed_row_by_row(X, y, fold):
         yield (weights * scaled(filled(x, known), known))[abs(weights).argmax()]
 
 
-def nested(inner=lambda j, k: [(i, {i, j}) for i in range(k) if i != j]):
+def nested(inner=lambda j, k: [(i, {i, j}) for i in range(k) if i != j], means=""):
     def accuracy(learn, values, X, y, fold):
         def right(value, i, out):
             train = ~np.isin(fold, list(out))
-            return sum(learn(X[train], y[train], X[fold == i], value) == y[fold == i])
+            hits = learn(X[train], y[train], X[fold == i], value) == y[fold == i]
+            return hits.mean() if means == "inner" and len(out) == 2 else hits.sum()
 
         k = max(fold) + 1
         totals = [[sum(right(v, *r) for r in inner(j, k)) for v in values] for j in range(k)]
         chosen = np.array(values)[np.argmax(totals, axis=1)]
-        return chosen, sum(right(chosen[j], j, {j}) for j in range(k)) / len(y)
+        counts = [right(chosen[j], j, {j}) for j in range(k)]
+        if means == "outer":
+            return chosen, np.mean(counts / np.bincount(fold))
+        return chosen, sum(counts) / len(y)
 
     return accuracy
 
@@ -160,11 +164,13 @@ WRONG = {
         (splits_from(long_last_run), "differ by one"),
         (lambda rows, k: [(rows, test) for test in dealt(rows, k)], "not be trained on"),
         (lambda rows, k: [pair[::-1] for pair in splits_by_mask(rows, k)], "in the order"),
+        (lambda rows, k: [(np.delete(rows, t), t) for t in np.array_split(rows, k)], "np.delete"),
         (lambda rows, k: splits_by_mask(np.arange(len(rows)), k), "not their positions"),
         (lambda rows, k: [(rows[a], rows[b]) for a, b in KFold(k).split(rows)], "ready-made"),
     ],
     "fold_accuracies": [
         (accuracies(pooled=False), "small fold"),
+        (accuracies(extra=0), "last fold"),
         (accuracies(training=lambda test: test | True), "held-out rows too"),
         (lambda *given: [1 - part for part in accuracies_row_by_row(*given)], "error rates"),
         (lambda *given: accuracies()(*given)[0], None),
@@ -192,6 +198,8 @@ WRONG = {
         (sealed(own=True), "their own mean"),
     ],
     "nested_accuracy": [
+        (nested(means="inner"), "inner folds' accuracies"),
+        (nested(means="outer"), "outer folds' accuracies"),
         (nested(lambda j, k: [(j, {j})]), "outer fold itself"),
         (nested(lambda j, k: [(i, {i}) for i in range(k)]), "had a say"),
         (nested(lambda j, k: [(i, {i}) for i in range(k) if i != j]), "Two folds"),

@@ -37,6 +37,11 @@ def rest_by_loop(train, X, y, X_new):
     return [max(fits, key=lambda k: x @ fits[k][0] + fits[k][1]) for x in X_new]
 
 
+def rest_over_range(train, X, y, X_new):
+    fits = [train(X, 2 * (y == k) - 1) for k in range(len(np.unique(y)))]
+    return np.argmax([X_new @ w + b for w, b in fits], axis=0)
+
+
 def walker(goes_right=lambda f: f > 0, start=0):
     def follow(tree, x):
         asked = start
@@ -88,10 +93,12 @@ def voter(key=lambda votes, support: (votes, support), later=lambda f: f > 0, lo
     return winners
 
 
-def winners_by_squashing(F, K):
-    first, second = (np.eye(K)[side] for side in np.triu_indices(K, 1))
-    support = F @ (second - first)
-    return ((F > 0) @ second + (F <= 0) @ first + support / (3 * (abs(support) + 1))).argmax(1)
+def winners_by_tables(merit):
+    def winners(F, K):
+        first, second = (np.eye(K)[side] for side in np.triu_indices(K, 1))
+        return merit((F > 0) @ second + (F <= 0) @ first, F @ (second - first)).argmax(1)
+
+    return winners
 
 
 def doubled(K):
@@ -111,13 +118,13 @@ RIGHT = {
     "rest_predictions": [rest(), rest_by_loop],
     "follow_tree": [walker(), walk_by_recursion],
     "decoding_losses": [losses_by_loop, losses_by_products],
-    "pairwise_winners": [voter(), winners_by_squashing],
+    "pairwise_winners": [voter(), winners_by_tables(lambda v, s: v + s / (3 * (abs(s) + 1)))],
     "wide_code": [lambda K: doubled(K)[:K, 1:], parities],
 }
 
 WRONG = {
     "code_distance": [
-        (closest(lambda u, v: np.sum(u != v)), "A 0 is counted"),
+        (closest(lambda u, v: np.sum(u != v)), "counted as a difference"),
         (closest(lambda u, v: (len(u) - u @ v) / 2), "counts ½"),
         (closest(opposed, itertools.pairwise), "adjacent"),
         (lambda code: distance_by_products(code, itself=True), "with itself"),
@@ -127,6 +134,7 @@ WRONG = {
         (rest(labels=False), "positions"),
         (rest(recode=lambda own: own), "False and True"),
         (rest(read=lambda F: F > 0), "Only the signs"),
+        (rest_over_range, "really hold"),
         (rest(read=abs), "firm no"),
         (rest(read=np.transpose), None),
     ],
@@ -141,6 +149,7 @@ WRONG = {
         (lambda F, code: hinges(F, code).mean(axis=2), "Leave those columns out"),
         (lambda F, code: (hinges(F, code) * abs(code)).sum(axis=2), "the sum"),
         (lambda F, code: (hinges(F, code) * abs(code)).mean(axis=2), "all L columns"),
+        (lambda F, code: hinges(F, code).sum(axis=2) / abs(code).sum(axis=1), "still adds"),
         (lambda F, code: 1 - F @ code.T / abs(code).sum(axis=1), "never negative"),
         (lambda F, code: losses_by_products(F, code).T, "transpose"),
     ],
@@ -150,6 +159,8 @@ WRONG = {
         (voter(key=lambda votes, support: votes + support), "outweighs"),
         (voter(later=lambda f: f >= 0), "exactly 0"),
         (voter(losers=False), "lost duel"),
+        (winners_by_tables(lambda v, s: s * (v == v.max(1, keepdims=True))), "beats a negative"),
+        (winners_by_tables(lambda v, s: v + s / 1000), None),
     ],
     "wide_code": [
         (lambda K: doubled(K)[:K], "constant column"),

@@ -14,6 +14,7 @@ import ipywidgets
 from IPython.display import display
 
 from coursekit.explore.controls import Control
+from coursekit.explore.showing import worth_reading
 from coursekit.explore.stage import Stage
 from coursekit.plots.canvas import picture
 
@@ -52,7 +53,7 @@ class Explorer:
         values = {name: widget.value for name, widget in self._widgets.items()} | changes
         with warnings.catch_warnings(record=True) as caught:
             caption = self._stage.render(lambda axes: self._draw(axes, **values))
-        notes = dict.fromkeys(f"{w.category.__name__}: {w.message}" for w in caught)
+        notes = worth_reading(caught)
         return picture(self._stage.figure, self._alt, quick=quick), "\n".join([caption, *notes])
 
     def _ipython_display_(self) -> None:

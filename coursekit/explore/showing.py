@@ -23,6 +23,7 @@ def show_warnings() -> Iterator[None]:
     >>> import warnings
     >>> with show_warnings():
     ...     warnings.warn("mind the gap")
+    ...     warnings.warn("a matter for programmers", DeprecationWarning)
     UserWarning: mind the gap
     """
     with warnings.catch_warnings(record=True) as caught:
@@ -30,5 +31,11 @@ def show_warnings() -> Iterator[None]:
         try:
             yield
         finally:
-            for text in dict.fromkeys(f"{w.category.__name__}: {w.message}" for w in caught):
+            for text in worth_reading(caught):
                 print(textwrap.fill(text, 100))
+
+
+def worth_reading(caught: list[warnings.WarningMessage]) -> list[str]:
+    """Each different warning once, less the deprecations that libraries tell one another of."""
+    kept = [w for w in caught if not issubclass(w.category, DeprecationWarning)]
+    return list(dict.fromkeys(f"{w.category.__name__}: {w.message}" for w in kept))

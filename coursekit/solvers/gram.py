@@ -4,7 +4,7 @@ A *rough* block is one that is good enough to guess which samples are support ve
 float32, and may differ from K by a constant, which changes nothing while Σ aᵢ = 0.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Any, TypeAlias
@@ -57,19 +57,31 @@ class Gram:
         return product
 
     def whole(self, *, rough: bool = False) -> Matrix:
-        """All of a training matrix, for reading. It is symmetric, so only one half is computed."""
-        if (n := self.shape[0]) <= SHORTEST_TILE:
+        """All of a training matrix, for reading."""
+        if self.shape[0] <= SHORTEST_TILE:
             return self.block(ALL, ALL, rough=rough)
+        K = np.empty(self.shape, dtype=self.block(slice(1), slice(1), rough=rough).dtype)
+        for rows, columns, tile in self._tiles(rough):
+            K[rows, columns] = tile
+        return K
+
+    def whole_times(self, a: Vector) -> Vector:
+        """K @ a for a training matrix."""
+        product = np.zeros(len(a))
+        for rows, columns, tile in self._tiles(rough=False):
+            product[rows] += tile @ a[columns]
+        return product
+
+    def _tiles(self, rough: bool) -> Iterator[tuple[slice, slice, Matrix]]:
+        """A training matrix in pieces. It is symmetric, so only one half is computed."""
+        n = self.shape[0]
         width = min(n // 4 + 1, SHORTEST_TILE)
         bands = [slice(start, start + width) for start in range(0, n, width)]
-        corner = self.block(bands[0], bands[0], rough=rough)
-        K = np.empty((n, n), dtype=corner.dtype)
         for rows, columns in combinations_with_replacement(bands, 2):
-            tile = self.block(rows, columns, rough=rough) if columns.start else corner
-            K[rows, columns] = tile
+            tile = self.block(rows, columns, rough=rough)
+            yield rows, columns, tile
             if rows != columns:
-                K[columns, rows] = tile.T
-        return K
+                yield columns, rows, tile.T
 
 
 class SubGram(Gram):

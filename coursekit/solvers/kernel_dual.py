@@ -9,7 +9,7 @@ import numpy as np
 
 from coursekit.arrays import Signs, Vector
 from coursekit.certificate import Certificate
-from coursekit.solvers.gram import ALL, Gram
+from coursekit.solvers.gram import ALL, SHORTEST_TILE, Gram, StoredGram
 from coursekit.solvers.smo import kkt_violation, smo_steps
 from coursekit.solvers.svm_duality import best_bias, dual_box, soft_margin_certificate
 
@@ -64,8 +64,13 @@ def solve_plainly(problem: Problem) -> Solution:
 
 def gradient(problem: Problem, a: Vector) -> Vector:
     """g = y − Ka."""
-    support = a.nonzero()[0]
-    return problem.y - problem.gram.times(support, a[support])
+    gram, support, others = problem.gram, a.nonzero()[0], (a == 0).nonzero()[0]
+    if len(support) <= SHORTEST_TILE or isinstance(gram, StoredGram):
+        return problem.y - gram.times(support, a[support])
+    g = problem.y.copy()
+    g[support] -= gram.among(support).whole_times(a[support])  # at half price, by symmetry
+    g[others] -= gram.times(support, a[support], rows=others)
+    return g
 
 
 def rounding(problem: Problem, a: Vector) -> float:

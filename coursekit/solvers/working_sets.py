@@ -68,15 +68,15 @@ def _guess_in_rounds(problem: Problem) -> Guess:
     while steps < limit and (violation := kkt_violation(a, g, low, high)) > CLOSE_GUESS:
         W = working_set(a, g, low, high, max(VIOLATORS, n // 32), steps)
         allowed = min(CRAWLING * len(W), limit - steps)
-        new, _, taken = quick_smo(
+        new, g_W, taken = quick_smo(
             gram.among(W).whole(rough=True),
             *(a[W], g[W], low[W], high[W]),
             violation=max(ROUND_GAIN * violation, CLOSE_GUESS / 2),
             limit=allowed,
         )
-        moved = np.flatnonzero(new != a[W])
-        g -= gram.times(W[moved], (new - a[W])[moved], rough=True)
-        a[W], steps = new, steps + taken
+        moved, others = np.flatnonzero(new != a[W]), np.delete(np.arange(n), W)
+        g[others] -= gram.times(W[moved], (new - a[W])[moved], rows=others, rough=True)
+        a[W], g[W], steps = new, g_W, steps + taken
         if taken in (0, allowed):
             break
     return Guess(a, g, steps)

@@ -54,13 +54,13 @@ def samples(
         raise ValueError(f"X has {X.shape[1]} columns, but a picture needs two. Try X[:, :2].")
     classes = unique_labels(y)[0].tolist() if classes is None else list(classes)
     area = style.pop("s", 34 if len(X) <= 250 else 15)
-    style = {"edgecolors": "white", "linewidths": 0.4} | style
     for k, label in enumerate(classes):
         name = f"$y = {label:+g}$" if classes == [-1, 1] else str(label)
         marker = MARKERS[k % len(MARKERS)]
         look: Style = {"color": COLORS[k % len(COLORS)], "marker": marker, "zorder": 3}
         size = area * (1.4 if marker in ("^", "v", "<", "*") else 1)  # these look smaller
-        ax.scatter(*X[y == label].T, s=size, label=name, **(look | style))
+        look |= {"s": size, "label": name, "edgecolors": "white", "linewidths": 0.4}
+        ax.scatter(*X[y == label].T, **(look | style))
     left, right, bottom, top = limits or limits_around(X, equal=equal)
     ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=names[0], ylabel=names[1])
     ax.set_aspect("equal" if equal else "auto")
@@ -83,7 +83,8 @@ def _emptiest_corner(spots: Matrix, entries: int) -> str:
 def highlight(ax: Axes, points: Any, **style: Any) -> None:
     """Put a ring around one point, or around each row of `points`."""
     ring: Style = {"s": 130, "facecolors": "none", "edgecolors": "black", "linewidths": 1.2}
-    ax.scatter(*np.reshape(points, (-1, 2)).T, **(ring | {"zorder": 4} | style))
+    ring |= {"zorder": 4, **style}
+    ax.scatter(*np.reshape(points, (-1, 2)).T, **ring)
 
 
 def line(ax: Axes, w: Any, b: float = 0.0, *, shade: bool = False, **style: Any) -> None:

@@ -4,7 +4,6 @@ from sklearn.svm import SVC
 
 from coursekit import datasets
 
-
 NAMES = [name for name in datasets.__all__ if name.startswith("make_")]
 GENERATORS = pytest.mark.parametrize("make", [getattr(datasets, name) for name in NAMES])
 

@@ -111,7 +111,7 @@ def test_other_bad_input(read, tmp_path, monkeypatch):
         WordVectors(max_words=0).fit()
     with pytest.raises(ValueError, match="not fitted"):
         WordVectors().transform(["a"])
-    monkeypatch.setattr(validation, "MAX_DENSE_BYTES", 40)
+    monkeypatch.setattr(validation.samples, "MAX_DENSE_BYTES", 40)
     with pytest.raises(ValueError, match="max_words="):
         read(GLOVE)
 

@@ -1,0 +1,36 @@
+"""Turn what a user gives into what the algorithms need, or say what is wrong with it.
+
+Every message says what was given, what is needed and what to try. Rows and columns count from 0.
+"""
+
+# ruff: noqa: F401
+from coursekit.validation.fitted import (
+    as_new_samples,
+    check_columns,
+    check_fitted,
+    remember_columns,
+)
+from coursekit.validation.labels import (
+    as_labels,
+    class_weights,
+    encode_classes,
+    encode_signs,
+    unique_labels,
+)
+from coursekit.validation.options import (
+    as_generator,
+    check_choice,
+    check_flag,
+    check_integer,
+    check_number,
+    check_positive,
+)
+from coursekit.validation.samples import (
+    MAX_DENSE_BYTES,
+    as_matrix,
+    as_samples,
+    as_vector,
+    check_dense_size,
+    column_names,
+    is_missing,
+)

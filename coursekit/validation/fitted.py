@@ -1,0 +1,53 @@
+"""Whether an estimator is fitted, and new samples have the columns that it was fitted on."""
+
+from typing import Any
+
+import numpy as np
+
+from coursekit.arrays import Samples
+from coursekit.validation.samples import as_matrix, as_samples, column_names
+
+
+def check_fitted(estimator: Any) -> None:
+    """Refuse to use an estimator that has learned nothing yet."""
+    if not any(name.endswith("_") and not name.startswith("_") for name in vars(estimator)):
+        raise ValueError(
+            f"This {type(estimator).__name__} is not fitted yet. Call its fit method first."
+        )
+
+
+def remember_columns(estimator: Any, X: Any) -> None:
+    """Record the width and any column names of the table X. Call it when `fit` has succeeded."""
+    estimator.n_features_in_ = _width(X)
+    vars(estimator).pop("feature_names_in_", None)
+    if names := column_names(X):
+        estimator.feature_names_in_ = np.array(names, dtype=object)
+
+
+def check_columns(estimator: Any, X: Any) -> None:
+    """Refuse a table X whose columns are not those that `remember_columns` recorded."""
+    model = type(estimator).__name__
+    if _width(X) != estimator.n_features_in_:
+        raise ValueError(
+            f"X has {_width(X)} columns, but {model} was fitted on {estimator.n_features_in_}. "
+            "Give it the same features, through the same feature maps, as in fit."
+        )
+    expected = getattr(estimator, "feature_names_in_", [])
+    for column, (given, known) in enumerate(zip(column_names(X) or [], expected, strict=False)):
+        if given != known:
+            raise ValueError(
+                f"Column {column} of X is {given!r}, but {model} was fitted with {known!r} there. "
+                "Give it the same columns in the same order."
+            )
+
+
+def _width(X: Any) -> int:
+    return int((X if hasattr(X, "shape") else np.asarray(X, dtype=object)).shape[1])
+
+
+def as_new_samples(estimator: Any, X: Any, *, dense: bool = False) -> Samples:
+    """X for `predict` or `transform`: the estimator is fitted, and X has the columns it knows."""
+    check_fitted(estimator)
+    samples = as_matrix(X) if dense else as_samples(X)
+    check_columns(estimator, X)
+    return samples

@@ -20,6 +20,7 @@ EXTRA_AXIS = "It has an axis of length 1 too many. Shape (n,) is a flat array; (
 WRONG_AXIS = (
     "That length belongs to another axis of the input. Which axis did you sum or loop over?"
 )
+SWAPPED_AXES = "That takes the input's rows for its columns. Which axis did you sum or loop over?"
 NOT_REDUCED = "One number is needed, and this is a whole array. What is left to combine?"
 OVER_REDUCED = "An array is needed, and this is one number. Does a sum, max or norm lack its axis?"
 # NumPy's words for the commonest slips tell a beginner little, or point to the wrong cure.
@@ -59,8 +60,26 @@ def diagnose(exercise: Exercise, trials: list[Trial], failed: Trial, expected: A
         len(pieces) < len(expected) or any(same(failed.result, one) for one in expected)
     ):
         return f"It must return {len(expected)} results, separated by commas."
-    symptoms = (_symptom(*pair, failed.inputs) for pair in pieces)
-    return "" if exercise.verify else next(filter(None, symptoms), "")
+    if exercise.verify:
+        return ""
+    symptom = next(filter(None, (_symptom(*pair, failed.inputs) for pair in pieces)), "")
+    return symptom or (SWAPPED_AXES if _swaps_axes(exercise, [failed, *trials]) else "")
+
+
+def _swaps_axes(exercise: Exercise, trials: list[Trial]) -> bool:
+    """Whether the results are right for a table's transpose. On a square one no shape shows it."""
+    right = exercise.reference
+    if right is None or any(trial.error for trial in trials):
+        return False
+
+    def transposing(k: int) -> Callable[..., Any]:
+        return lambda *given: right(*given[:k], given[k].T, *given[k + 1 :])
+
+    return any(
+        all(_imitates(exercise, transposing(k), trial) for trial in trials)
+        for k, value in enumerate(trials[0].inputs.values())
+        if getattr(value, "ndim", 0) == 2
+    )
 
 
 def _imitates(exercise: Exercise, imitation: Callable[..., Any], trial: Trial) -> bool:

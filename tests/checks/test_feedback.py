@@ -216,3 +216,13 @@ def test_a_broken_reference_is_not_the_students_fault():
 )
 def test_what_counts_as_the_same(result, expected, equal):
     assert same(result, expected) == equal
+
+
+def test_a_wrong_axis_is_named_even_if_the_smallest_table_is_square(said):
+    means = Exercise(
+        "means",
+        reference=lambda X: X.mean(axis=0),
+        generate=lambda rng, size: {"X": rng.normal(size=(size + 1, 2))},
+    )
+    assert "Which axis" in said(lambda X: X.mean(axis=1), means)
+    assert "Which axis" not in said(lambda X: X.max(axis=0), means)

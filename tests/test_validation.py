@@ -1,26 +1,31 @@
 """Every classifier meets the same bad input with the same clear error."""
 
+import pickle
 import re
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
+from estimators import CLASSIFIERS, example
 from scipy import sparse
 
 import coursekit
 from coursekit import datasets, validation
 
-BINARY = ["Perceptron", "LogisticRegression", "HardMarginSVM", "SoftMarginSVM", "KernelSVM"]
-PENALISED = ["LogisticRegression", "SoftmaxRegression", "SoftMarginSVM", "KernelSVM"]
-REDUCTIONS = ["OneVsRest", "OneVsOne", "ClassTree", "OutputCode"]
+BINARY = [kind.__name__ for kind in CLASSIFIERS if kind._binary_only]
+PENALISED = [kind.__name__ for kind in CLASSIFIERS if "C" in example(kind).get_params()]
 DATA = datasets.make_separable(12)
 X, y = DATA.X, DATA.y
 
 
-@pytest.fixture(params=[*BINARY, "GaussianClassifier", "SoftmaxRegression", *REDUCTIONS])
+@pytest.fixture(params=CLASSIFIERS)
 def model(request):
-    wrapped = [coursekit.LogisticRegression()] if request.param in REDUCTIONS else []
-    return getattr(coursekit, request.param)(*wrapped)
+    return example(request.param)
+
+
+def test_the_classifiers_are_found():
+    assert len(CLASSIFIERS) >= 11 and len(BINARY) >= 5 and len(PENALISED) >= 4
 
 
 def spoiled(value, dtype=float):
@@ -130,6 +135,56 @@ def test_the_callers_arrays_are_neither_changed_nor_kept(model):
     assert samples.tolist() == X.tolist() and labels.tolist() == y.tolist()
     samples[:], labels[:] = 0, 0
     assert answers(model, X).tolist() == scores.tolist()
+
+
+AWKWARD = {
+    "constant and duplicate columns": np.column_stack([X, X[:, 0], np.full(12, 0.1), 0 * y]),
+    "more columns than rows": X @ np.random.default_rng(0).normal(size=(2, 200)),
+    "integers whose squares wrap round": (25 * X).astype(np.int8),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_awkward_tables_are_fitted(model, case):
+    samples = AWKWARD[case]
+    copy = pickle.loads(pickle.dumps(model.fit(samples, y)))
+    assert copy.score(samples, y) == 1
+    assert not hasattr(copy, "certificate_") or copy.certificate_.converged
+
+
+@pytest.mark.parametrize("size", [1e-300, 1e-100, 1e100, 1e300])
+def test_extreme_scales_give_a_fit_or_advice(model, size):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", coursekit.ConvergenceWarning)
+        try:
+            model.fit(size * X, y)
+        except ValueError as error:
+            assert "Standardize" in str(error)
+            return
+    assert np.isfinite(answers(model, size * X)).all()
+    advised = any("Standardize" in str(warning.message) for warning in caught)
+    # Tiny columns cannot pay for a penalty, so the optimum itself may make mistakes.
+    optimal = size < 1 and hasattr(model, "certificate_") and model.certificate_.converged
+    assert advised or optimal or model.score(size * X, y) == 1
+
+
+def test_a_score_that_overflows_is_refused(model):
+    model.fit(X, y)
+    try:
+        scores = answers(model, [[1.7e308, 1.7e308], [1.7e308, -1.7e308]])
+    except ValueError as error:
+        assert "Standardize" in str(error)
+    else:
+        assert np.isfinite(scores).all()
+
+
+@pytest.mark.parametrize("kind", [kind for kind in CLASSIFIERS if hasattr(kind, "predict_proba")])
+def test_huge_scores_give_probabilities(kind):
+    model = example(kind).fit(X, y)
+    assert abs(model.decision_function(1e4 * X)).max() > 1000
+    probabilities = model.predict_proba(1e4 * X)
+    assert probabilities.min() >= 0
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
 
 
 @pytest.mark.parametrize("name", PENALISED)

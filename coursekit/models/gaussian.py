@@ -7,6 +7,7 @@ import numpy as np
 from coursekit.arrays import Matrix, Vector
 from coursekit.base import Classifier
 from coursekit.features.scaling import Standardize
+from coursekit.models.linear import linear_scores
 from coursekit.validation import (
     as_matrix,
     as_new_samples,
@@ -77,7 +78,7 @@ class GaussianClassifier(Classifier):
 
     def _class_scores(self, X: Any) -> Matrix:
         samples = as_new_samples(self, X, dense=True)
-        return self._scaler.transform(samples) @ self._W.T + self._b
+        return linear_scores(self._scaler.transform(samples), self._W, self._b)
 
     def predict_proba(self, X: Any) -> Matrix:
         """The posterior p(k | x) of each class, whatever the loss matrix. Shape (n, K)."""

@@ -1,8 +1,10 @@
-"""What the binary linear classifiers share. They differ only in how they choose w and b."""
+"""What the linear classifiers share. They differ only in how they choose w and b."""
 
 from typing import Any
 
-from coursekit.arrays import Vector
+import numpy as np
+
+from coursekit.arrays import Samples, Vector
 from coursekit.base import Classifier
 from coursekit.validation import as_new_samples
 
@@ -16,4 +18,16 @@ class LinearClassifier(Classifier):
 
     def decision_function(self, X: Any) -> Vector:
         """The score f(x) = ⟨w, x⟩ + b of each row of X. Shape (n,)."""
-        return as_new_samples(self, X) @ self.coef_ + self.intercept_
+        return linear_scores(as_new_samples(self, X), self.coef_, self.intercept_)
+
+
+def linear_scores(X: Samples, w: np.ndarray, b: Any) -> np.ndarray:
+    """⟨w, x⟩ + b for each row x: shape (n,) for one w, and (n, K) for one in each of K rows."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        scores = X @ w.T + b
+    if not np.isfinite(scores).all():  # after an overflow, not even the sign can be trusted
+        raise ValueError(
+            "The score of a sample in X overflows: it holds numbers far larger than those that "
+            "the model was fitted on. Check its units, and give it the same Standardize as in fit."
+        )
+    return scores

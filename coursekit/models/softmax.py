@@ -6,6 +6,7 @@ import numpy as np
 
 from coursekit.arrays import Matrix, Vector
 from coursekit.models.likelihood import LikelihoodClassifier
+from coursekit.models.linear import linear_scores
 from coursekit.solvers.cross_entropy import SoftmaxLoss, softmax
 from coursekit.validation import (
     as_new_samples,
@@ -56,4 +57,4 @@ class SoftmaxRegression(LikelihoodClassifier):
         return softmax(self._scores(X), axis=1)
 
     def _scores(self, X: Any) -> Matrix:
-        return as_new_samples(self, X) @ self.coef_.T + self.intercept_
+        return linear_scores(as_new_samples(self, X), self.coef_, self.intercept_)

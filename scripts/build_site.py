@@ -7,6 +7,7 @@ a copy of the pages chosen here, so no link can bring a solution into the site.
 """
 
 import argparse
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -16,19 +17,14 @@ from site_reference import MODULE_HEADING, link_names, module_page
 from sphinx.cmd.build import build_main
 
 ROOT = Path(__file__).resolve().parent.parent
-MANUAL = [
-    "students",
-    "instructors",
-    "grading",
-    "tables",
-    "reference",
-    "scikit-learn",
-    "data",
-    "formats",
-    "architecture",
-    "performance",
-    "limits",
-]
+MANUAL_ROW = re.compile(r"^\| \[[^\]]*\]\((docs/[\w-]+)\.md\)", flags=re.MULTILINE)
+
+
+def manual() -> list[str]:
+    """The pages under docs/, in the order of the README's table, and then any others."""
+    listed = MANUAL_ROW.findall((ROOT / "README.md").read_text(encoding="utf-8"))
+    found = sorted(f"docs/{path.stem}" for path in ROOT.glob("docs/*.md"))
+    return list(dict.fromkeys([*listed, *found]))
 
 
 def contents(entries: list[str], caption: str = "") -> str:
@@ -58,7 +54,7 @@ def gather(source: Path, figures: Path) -> None:
             for caption, folder in (("Lessons", "notebooks"), ("Sheets", "exercises")):
                 names = [each.stem for each in notebooks if each.parent.name == folder]
                 text += contents([f"{folder}/{name}" for name in names], caption)
-            text += contents([f"docs/{name}" for name in MANUAL], "Manual")
+            text += contents(manual(), "Manual")
         elif path == reference:
             text = link_names(text) + contents([f"/api/{name}" for name in modules])
         page.parent.mkdir(exist_ok=True)

@@ -185,6 +185,16 @@ def test_a_link_to_a_solution_becomes_plain_text(small_course, tmp_path):
     assert not list((tmp_path / "out").rglob("*worked*"))
 
 
+def test_a_new_page_joins_the_manual_which_is_in_the_readmes_order(small_course, tmp_path):
+    (small_course / "docs" / "a-new-page.md").write_text("# New\n", encoding="utf-8")
+    readme = "# Course\n\n| Page |\n|---|\n| [Tables](docs/tables.md) |\n| [Data](docs/data.md) |\n"
+    (small_course / "README.md").write_text(readme, encoding="utf-8")
+    assert build(small_course, tmp_path / "out").returncode == 0
+    index = BeautifulSoup((tmp_path / "out" / "index.html").read_bytes(), "html.parser")
+    links = [a["href"] for a in index.select(".toctree-l1 > a")]
+    assert links[:3] == ["docs/tables.html", "docs/data.html", "docs/a-new-page.html"]
+
+
 def test_jupyters_checkpoints_are_left_out(small_course, tmp_path):
     checkpoints = small_course / "docs" / ".ipynb_checkpoints"
     checkpoints.mkdir()

@@ -1,6 +1,8 @@
 """Classification from scratch in NumPy: the package behind the course."""
 
-from coursekit import features, geometry, kernels, metrics
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from coursekit.certificate import Certificate
 from coursekit.errors import ConvergenceWarning, NotSeparableError
 from coursekit.models.gaussian import GaussianClassifier
@@ -47,13 +49,21 @@ __all__ = [
     "SoftmaxRegression",
     "StratifiedKFold",
     "cross_val_score",
-    "features",
-    "geometry",
-    "kernels",
     "learning_curve",
     "make_pipeline",
-    "metrics",
     "nested_cross_val_score",
     "train_test_split",
     "validation_curve",
 ]
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        """Import a module such as ``coursekit.plots`` at its first use, for some are slow."""
+        try:
+            if name.isidentifier() and not name.startswith("_"):
+                return import_module(f"{__name__}.{name}")
+        except ModuleNotFoundError as error:
+            if error.name != f"{__name__}.{name}":
+                raise
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

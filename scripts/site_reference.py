@@ -23,7 +23,7 @@ def module_page(name: str) -> str:
             blocks.append(f".. autoclass:: {member}{flags}{shared}")
         elif callable(value):
             blocks.append(f".. autofunction:: {member}")
-        elif not inspect.ismodule(value):
+        else:
             blocks.append(f".. py:data:: {member}\n   :value: {value!r}")
     return "\n\n".join(blocks) + "\n"
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from public_names import promised
 
 from coursekit.checks.sheets import exercises
 from coursekit.classroom.release import student_version
@@ -28,8 +29,12 @@ def each(paths):
     )
 
 
+def all_cells(path):
+    return nbformat.read(path, as_version=4).cells
+
+
 def cells(path, kind):
-    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+    return [cell for cell in all_cells(path) if cell.cell_type == kind]
 
 
 def prose(path):
@@ -60,7 +65,16 @@ def test_lessons_and_sheets_are_linked_in_order():
         assert f"({lesson.name})" in cells(following, "markdown")[0].source
     for lesson, sheet in zip(LESSONS[1:], SOLUTIONS, strict=True):
         assert f"(../exercises/{sheet.name})" in prose(lesson)
-        assert f"(../notebooks/{lesson.name}#" in prose(sheet)
+        section = f"(../notebooks/{lesson.name}#"
+        assert section in prose(sheet), "Link each task to a section of its lesson."
+
+
+def test_both_tables_of_contents_hold_every_lesson():
+    readme = prose(ROOT / "README.md")
+    assert [path.name for path in LESSONS if f"(notebooks/{path.name})" not in readme] == []
+    assert [path.name for path in SOLUTIONS if f"(exercises/{path.name})" not in readme] == []
+    assert [path.name for path in LESSONS[1:] if f"({path.name})" not in prose(LESSONS[0])] == []
+    assert set(re.findall(r"(\d+) Jupyter notebooks", readme)) <= {str(len(LESSONS))}
 
 
 @each(LESSONS + SOLUTIONS)
@@ -85,7 +99,7 @@ def test_a_lesson_has_described_figures(path):
 def test_only_public_names_are_used(path):
     """Students keep their copies, so whatever a notebook uses must work in every release."""
     tree = ast.parse("\n".join(cell.source for cell in cells(path, "code")))
-    modules = {}
+    modules, learned = {}, {line.rpartition(".")[2] for line in promised()}
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("coursekit"):
             assert node.module.count(".") <= 1
@@ -97,6 +111,8 @@ def test_only_public_names_are_used(path):
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute):
             assert not re.match("_[a-z]", node.attr)
+            if re.fullmatch(r"[a-z]\w+_", node.attr):
+                assert node.attr in learned, "Describe it in the docstring of its estimator."
             if module := modules.get(getattr(node.value, "id", None)):
                 assert node.attr in module.__all__
 
@@ -115,15 +131,19 @@ def graded(path, kind):
 
 def test_every_check_is_on_one_sheet():
     on_sheets = [name for path in SOLUTIONS for name in graded(path, "code")]
-    assert sorted([*on_sheets, "row_lengths"]) == sorted(exercise.id for exercise in exercises())
+    ids = [exercise.id for exercise in exercises()]
+    unmatched = {*on_sheets, "row_lengths"} ^ set(ids)
+    assert not unmatched, "A test cell's grade_id must be the id of its exercise."
+    assert sorted([*on_sheets, "row_lengths"]) == sorted(ids)
 
 
 @each(SOLUTIONS)
 def test_a_sheet_is_complete_and_its_marks_are_independent(path):
     names = graded(path, "code")
-    assert len(names) >= (1 if path.stem == "13_project" else 5)
-    assert graded(path, "markdown")
-    assert prose(path).count("<summary>") >= len(names)
+    assert len(names) >= (1 if path.stem.endswith("_project") else 5), "Too few exercises."
+    assert graded(path, "markdown"), "A sheet needs a written question."
+    assert prose(path).count("<summary>") >= len(names), "Each exercise needs a folded hint."
+    assert sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in all_cells(path)) == 20
     for cell in cells(path, "code"):
         own = cell.metadata.get("nbgrader", {}).get("grade_id", "").removesuffix("_answer")
         if own in names:

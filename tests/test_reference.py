@@ -1,7 +1,6 @@
 """The reference and the page on the data say what the package holds, no more and no less."""
 
 import importlib
-import inspect
 import pkgutil
 import re
 from pathlib import Path
@@ -32,8 +31,7 @@ def names(section):
 
 def public(module):
     module = importlib.import_module(module)
-    values = {name: getattr(module, name) for name in module.__all__}
-    return {name: value for name, value in values.items() if not inspect.ismodule(value)}
+    return {name: getattr(module, name) for name in module.__all__}
 
 
 LISTED = {
@@ -45,18 +43,15 @@ LISTED = {
 
 @pytest.mark.parametrize("module", LISTED)
 def test_the_reference_lists_each_public_name_once(module):
+    unlisted = set(public(module)) - set(LISTED[module])
+    assert not unlisted, f"Add these to the tables under {module} in docs/reference.md."
     assert sorted(LISTED[module]) == sorted(public(module))
 
 
-def test_no_module_exports_a_name_that_the_reference_lacks():
-    listed = [value for module in LISTED for value in public(module).values()]
+def test_only_the_modules_in_the_reference_export_names():
     parts = {part.name for part in pkgutil.iter_modules(coursekit.__path__)} - {"__main__"}
-    for part in sorted(parts):
-        module = importlib.import_module(f"coursekit.{part}")
-        if hasattr(module, "__all__"):
-            assert [
-                name for name, value in public(module.__name__).items() if value not in listed
-            ] == []
+    modules = [coursekit, *(importlib.import_module(f"coursekit.{part}") for part in parts)]
+    assert {module.__name__ for module in modules if hasattr(module, "__all__")} == set(LISTED)
 
 
 @pytest.mark.parametrize("module", LISTED)
@@ -68,7 +63,8 @@ def test_each_public_name_has_its_own_docstring(module):
 
 @pytest.mark.parametrize("module", ["coursekit", *(f"coursekit.{part}" for part in MATHEMATICS)])
 def test_each_model_map_and_function_has_an_example(module):
-    assert [name for name, value in public(module).items() if ">>>" not in value.__doc__] == []
+    bare = [name for name, value in public(module).items() if ">>>" not in value.__doc__]
+    assert not bare, "Give each docstring a >>> example."
 
 
 def test_each_data_set_has_its_content_and_credit():

@@ -24,8 +24,8 @@ class Graph:
     >>> ethanol = Graph(["C", "C", "O"], [(0, 1), (1, 2)], name="ethanol")
     >>> ethanol
     Graph('ethanol', 3 nodes, 2 edges)
-    >>> ethanol.neighbours()[1]
-    {0: 'single', 2: 'single'}
+    >>> ethanol.edges
+    ((0, 1, 'single'), (1, 2, 'single'))
     """
 
     nodes: tuple[str, ...]
@@ -50,7 +50,7 @@ class Graph:
         vars(self).update(nodes=labels, edges=tuple(joined.values()), name=str(name))
 
     def neighbours(self) -> list[dict[int, str]]:
-        """For each node, a dictionary from each of its neighbours to the label of their edge."""
+        # Not public. For each node, a dictionary from each neighbour to the label of their edge.
         around: list[dict[int, str]] = [{} for _ in self.nodes]
         for i, j, label in self.edges:
             around[i][j] = around[j][i] = label

@@ -97,7 +97,8 @@ class TfIdf(_WordCounts):
     `norm`
         None; or "l1" or "l2", to scale each row to length 1 in that norm.
 
-    Words are chosen as in `BagOfWords`. scikit-learn's default is ``idf="smooth", norm="l2"``.
+    `stop_words`, `min_texts` and ``vocabulary_`` are as in `BagOfWords`. scikit-learn's default is
+    ``idf="smooth", norm="l2"``.
 
     >>> texts = ["cat cat dog", "dog", "dog fox", "fox"]
     >>> TfIdf().fit_transform(texts).toarray()[0].round(3).tolist()  # 2 log(4/2), log(4/4), absent

@@ -20,6 +20,7 @@ class OneVsRest(ScoringReduction):
         0 where it was not shown the class.
     ``n_classifiers_``, ``n_evaluations_``
         How many classifiers were trained, and how many a prediction evaluates at most.
+        `count_evaluations` gives the number for each sample.
     ``certificate_``
         Converged if all the binary classifiers are. Their own certificates hold the evidence.
 

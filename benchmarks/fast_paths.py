@@ -26,8 +26,8 @@ class FastPath(NamedTuple):
         return mock.patch.object(resolve_name(f"coursekit.{owner}"), name, self.off)
 
 
-def _rbf(n: int, C: float = 1) -> tuple[str, Callable[[], Work]]:
-    return f"RBF, synthetic {n:,} × 20, C = {C}", lambda: w.kernel_fit(w.synthetic(n, 20), C=C).ours
+def _rbf(n: int, d: int, C: float = 1) -> tuple[str, Callable[[], Work]]:
+    return f"RBF, synthetic {n:,} × {d}, C = {C}", lambda: w.kernel_fit(w.synthetic(n, d), C=C).ours
 
 
 def _slider(C: float) -> tuple[str, Callable[[], Work]]:
@@ -43,7 +43,8 @@ def _unproved(*arguments: Any) -> kernel_dual.Solution:
     return solution._replace(certificate=replace(solution.certificate, converged=False))
 
 
-GRID = "Grid search, 600 digits", lambda: w.grid_search(w.digits(600)).ours
+PAIRS = "One-versus-one, digits: fit", lambda: w.pairs_fit(w.digits()).ours
+PRICES = "The same, searching C = 1 to 1e4", lambda: w.search_over_C(w.digits())
 NEVER = 10**9
 
 FAST_PATHS = {
@@ -52,11 +53,13 @@ FAST_PATHS = {
         *_slider(100),
         *("solvers.working_sets.solve", kernel_dual.solve_plainly),
     ),
-    "rounds": FastPath("Working sets", *_rbf(10_000), "solvers.working_sets.WHOLE", NEVER),
-    "float32": FastPath("Guessing in float32", *_rbf(10_000), "kernel_options.LARGEST_ROUGH", 0),
+    "rounds": FastPath("Working sets", *_rbf(10_000, 20), "solvers.working_sets.WHOLE", NEVER),
+    "float32": FastPath(
+        "Guessing in float32", *_rbf(20_000, 50), "kernel_options.LARGEST_ROUGH", 0
+    ),
     "polish": FastPath(
-        "An exact round before the first full gradient",
-        *GRID,
+        "Settling the guess before the first full gradient",
+        *_rbf(20_000, 50),
         *("solvers.working_sets._polish", lambda problem, guess: (guess.a, guess.steps)),
     ),
     "descend": FastPath(
@@ -65,16 +68,18 @@ FAST_PATHS = {
         *("solvers.working_sets._can_factorise", lambda problem, a: False),
     ),
     "pivot": FastPath(
-        "Mending the free set all at once", *_rbf(5000, 30), "solvers.working_sets.MANY_FREE", NEVER
+        "Mending the free set all at once",
+        *_rbf(5000, 20, C=30),
+        "solvers.working_sets.MANY_FREE",
+        NEVER,
     ),
-    "lock-step": FastPath("SMO in lock step", *GRID, "solvers.lock_step.FEWEST", NEVER),
+    "lock-step": FastPath("SMO in lock step", *PAIRS, "solvers.lock_step.FEWEST", NEVER),
     "same-solution": FastPath(
-        "One solution for several C", *GRID, "solvers.lock_step.certify", _unproved
+        "One solution for several C", *PRICES, "solvers.lock_step.certify", _unproved
     ),
-    "stored": FastPath("One exact Gram matrix", *GRID, "solvers.lock_step.LARGEST_EXACT", 0),
     "pool": FastPath(
         "Shared support vectors in `predict`",
-        *("One-versus-one, digits", lambda: w.pairs_predict(w.digits()).ours),
+        *("One-versus-one, digits: predict", lambda: w.pairs_predict(w.digits()).ours),
         *("models.kernel_batch.decide_many", lambda X, models: [NotImplemented] * len(models)),
     ),
     "dual-gradient": FastPath(

@@ -14,14 +14,11 @@ from dataclasses import replace
 import numpy as np
 
 from coursekit.arrays import Indices, Matrix
-from coursekit.solvers.gram import Gram, StoredGram
 from coursekit.solvers.kernel_dual import Problem, Solution, certify
 from coursekit.solvers.smo import flat_for
 from coursekit.solvers.working_sets import CLOSE_GUESS, Guess, finish, solve
 
 LARGEST_SHARED = 5500  # samples; their rough Gram matrix takes 120 MB, or twice that in float64
-LARGEST_EXACT = 3000  # samples whose exact Gram matrix, 72 MB, may be kept as well
-REREAD = 4  # which pays if the problems' own matrices would cover it so many times
 FEWEST = 8  # problems; with fewer, one at a time is quicker
 STEP_ENTRIES = 60_000  # problems × samples in one step; so few stay in the cache
 STEPS_A_SAMPLE = 2  # then the stragglers are left to `finish`
@@ -37,11 +34,7 @@ def solve_many(problems: Sequence[Problem], rows: Sequence[Indices]) -> list[Sol
     """
     twins = _grouped(range(len(problems)), lambda p: (rows[p].tobytes(), problems[p].y.tobytes()))
     leaders = [max(members, key=lambda p: problems[p].C.max()) for members in twins]
-    gram = problems[0].gram
-    n, entries = gram.shape[0], sum(len(samples) ** 2 for samples in rows)
-    if n <= LARGEST_EXACT and entries > REREAD * n**2:
-        gram = StoredGram(gram.whole())
-    solutions = _solve_each(leaders, problems, rows, gram)
+    solutions = _solve_each(leaders, problems, rows)
     for leader, members in zip(leaders, twins, strict=True):
         known = solutions[leader]
         for p in members:
@@ -51,7 +44,7 @@ def solve_many(problems: Sequence[Problem], rows: Sequence[Indices]) -> list[Sol
                 if solution.certificate.converged:
                     solutions[p] = solution
     rest = [p for p in range(len(problems)) if p not in solutions]
-    solutions |= _solve_each(rest, problems, rows, gram)
+    solutions |= _solve_each(rest, problems, rows)
     return [solutions[p] for p in range(len(problems))]
 
 
@@ -63,15 +56,15 @@ def _grouped(numbers: Iterable[int], key: Callable[[int], Hashable]) -> list[lis
 
 
 def _solve_each(
-    chosen: list[int], problems: Sequence[Problem], rows: Sequence[Indices], gram: Gram
+    chosen: list[int], problems: Sequence[Problem], rows: Sequence[Indices]
 ) -> dict[int, Solution]:
     """Guess in lock step, if there are enough problems and the memory allows; finish one by one."""
     alike, solutions = _grouped(chosen, lambda p: rows[p].tobytes()), {}
+    gram = problems[0].gram
     together = len(chosen) >= FEWEST and gram.shape[0] <= LARGEST_SHARED
     guesses = _guess_together(problems, rows, alike) if together else {}
     for members in alike:
         own = gram.among(rows[members[0]])
-
         for p in members:
             problem = replace(problems[p], gram=own)
             solutions[p] = finish(problem, guesses[p]) if together else solve(problem)

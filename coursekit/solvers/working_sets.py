@@ -5,7 +5,7 @@ Only the free duals, and those that want to leave a limit, need to move. So each
 the moved samples' kernel values then brings the gradient up to date.
 
 The guess does this with SMO on rough kernel values. SMO soon finds which samples end at a limit,
-but is slow to settle the others. `finish` starts from any guess, and solves exactly, in float64.
+but is slow to settle the others. `finish` starts from any guess, and works from exact gradients.
 Only its result is certified, so a poor guess costs nothing but time.
 """
 
@@ -36,6 +36,7 @@ MANY_FREE = 200  # above this, it is too slow to mend the free set one sample at
 CLOSE_GUESS = 0.02  # the KKT violation at which SMO hands over: few samples are then misplaced
 ROUND_GAIN = 0.1  # a working set is worth solving until its violation has shrunk by this factor
 CRAWLING = 10  # steps a sample in one round; SMO that needs more should hand over
+SMO_PRICE = 300  # measured: SMO finishes sooner if its guess took under (free duals)² / this steps
 DESCENT_STEPS = NEWTON_STEPS = 200  # in one round; a tenth of that is usual
 NEGLIGIBLE = 1e-12  # a relative error that no certificate could notice
 
@@ -109,7 +110,7 @@ def finish(problem: Problem, guess: Guess) -> Solution:
 
 
 def _polish(problem: Problem, guess: Guess) -> tuple[Vector, int]:
-    """One exact round on the working set that the rough gradient suggests; often the last.
+    """One accurate round on the working set that the rough gradient suggests; often the last.
 
     It needs the exact gradient on W alone, which saves a pass over all the samples.
     """
@@ -119,10 +120,32 @@ def _polish(problem: Problem, guess: Guess) -> tuple[Vector, int]:
     W = working_set(a, g, *problem.box, NEAR, steps)
     held = a.copy()
     held[W] = 0
-    K, outside = problem.gram.among(W).whole(), held.nonzero()[0]
-    g_W = problem.y[W] - K @ a[W] - problem.gram.times(outside, a[outside], rows=W)
-    new, taken, _ = _solve_exactly(problem, W, K, a, g_W, problem.max_iter - steps)
+    among, outside, limit = problem.gram.among(W), held.nonzero()[0], problem.max_iter - steps
+    g_W = problem.y[W] - problem.gram.times(outside, a[outside], rows=W)
+    # The guess has shown how quickly SMO converges here; a factorisation takes (free duals)³.
+    if len(W) > WHOLE and SMO_PRICE * steps < _count_free(a, *problem.box) ** 2:
+        new, taken = _settle(problem, W, a, g_W - among.whole_times(a[W]), min(limit, 3 * steps))
+    else:
+        K = among.whole()
+        new, taken, _ = _solve_exactly(problem, W, K, a, g_W - K @ a[W], limit)
     return _balanced(new, problem.C), steps + taken
+
+
+def _settle(problem: Problem, W: Indices, a: Vector, g_W: Vector, limit: int) -> tuple[Vector, int]:
+    """SMO from an exact gradient, until the duality gap is within tolerance; and its steps.
+
+    The duals move so little that rough kernel values will do. A violation v adds at most v C / 2 to
+    the gap for each free dual, and the objective is at least Σ |aᵢ| / 2.
+    """
+    new, (low, high) = a.copy(), (limits[W] for limits in problem.box)
+    free = (low < a[W]) & (a[W] < high)
+    new[W], _, steps = quick_smo(
+        problem.gram.among(W).whole(rough=True),
+        *(a[W], g_W - np.median(g_W[free]), low, high),  # near 0, float32 has digits to spare
+        violation=problem.tol * abs(a).sum() / problem.C[W][free].sum(),
+        limit=limit,
+    )
+    return new, steps
 
 
 def _can_factorise(problem: Problem, a: Vector) -> bool:

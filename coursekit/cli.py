@@ -71,6 +71,7 @@ def init(
     """
     from coursekit.classroom import workspace
 
+    folder = workspace.top_of(folder)
     print(workspace.init(folder, solutions=solutions).describe(folder))
 
 

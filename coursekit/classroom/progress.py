@@ -21,6 +21,8 @@ SIGNS = {"passed": "✓", "not started": "·"}
 def check(path: Path | None, *, seconds: float, megabytes: int) -> None:
     """Report on a sheet, or on every sheet in a folder."""
     path = path or _default_folder()
+    if not path.exists() and (from_top := workspace.top_of(Path()) / path).exists():
+        path = from_top
     if not path.exists():
         raise UserError(f"{path} does not exist. Name a sheet, or a folder of sheets.")
     if path.is_dir() and workspace.is_workspace(path):

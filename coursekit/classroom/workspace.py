@@ -16,6 +16,7 @@ from coursekit.classroom.notebook import mapping
 MANIFEST = ".coursekit.json"
 FORMAT = 1
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
+PARTS = ("notebooks", "exercises", "solutions")
 DEFAULT_FOLDER = "classification-course"
 PACKAGE = Path(coursekit.__file__).resolve().parent
 
@@ -58,7 +59,7 @@ def init(folder: Path, *, solutions: bool = False) -> Changes:
     manifest = storage.read_record(folder / MANIFEST, FORMAT) or {}
     given: dict[str, str] = mapping(manifest.get("files"))
     changes = Changes()
-    for part in ("notebooks", "exercises", "solutions"):
+    for part in PARTS:
         for original in storage.files_below(course / part):
             name = original.relative_to(course).as_posix()
             target = folder / name
@@ -85,6 +86,16 @@ def is_workspace(folder: Path) -> bool:
     return (folder / MANIFEST).is_file() or (folder / FIRST_LESSON).is_file()
 
 
+def top_of(folder: Path) -> Path:
+    """The workspace if ``folder`` is one of its parts, and else ``folder``.
+
+    A terminal from JupyterLab's launcher opens in notebooks/, and "." there means the course.
+    """
+    place = folder.resolve()
+    inside = place.name in PARTS and is_workspace(place.parent) and not is_workspace(place)
+    return place.parent if inside else folder
+
+
 def enclosing_workspace(folder: Path) -> Path | None:
     """The clone or workspace that ``folder`` is part of, or that ``start`` once made in it."""
     places = [folder, *folder.parents, folder / DEFAULT_FOLDER]
@@ -94,7 +105,7 @@ def enclosing_workspace(folder: Path) -> Path | None:
 def prepare(folder: Path | None) -> Path:
     """The workspace to open. It is made first if there is none."""
     root = folder or enclosing_workspace(Path.cwd()) or Path(DEFAULT_FOLDER)
-    root = root.resolve()
+    root = top_of(root).resolve()
     if not (root / FIRST_LESSON).is_file():
         print(init(root).describe(root))
     manifest = storage.read_record(root / MANIFEST, FORMAT) or {}
@@ -117,6 +128,10 @@ def start(folder: Path | None, options: Sequence[str] = ()) -> int:
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # in a container there is often no other user
+    if os.name == "posix" and not sys.stdout.isatty() and "terminado" not in " ".join(options):
+        # Away from a terminal Jupyter opens login shells, and Debian's forget the PATH set below.
+        settings = {"shell_command": [os.environ.get("SHELL") or "sh"]}
+        command.append(f"--ServerApp.terminado_settings={settings!r}")
     # Jupyter takes the first "python3" kernel on its path, and starts the "python" of ours with
     # the server's own interpreter. PATH makes "!pip" and the terminal use this environment too.
     first = {"JUPYTER_PATH": Path(__file__).parent / "jupyter", "PATH": Path(sys.executable).parent}

@@ -1,5 +1,6 @@
 import json
 import sys
+import time
 import urllib.error
 import urllib.request
 from pathlib import Path
@@ -90,6 +91,35 @@ def test_start_finds_its_workspace_or_makes_one(course, tmp_path, monkeypatch):
         assert (expected / LESSON).is_file()
     assert [path.name for path in clone.iterdir()] == ["notebooks"]
     assert list(elsewhere.iterdir()) == [new]
+
+
+def test_init_in_the_folder_of_the_lessons_makes_no_second_course(course, tmp_path, monkeypatch):
+    run("init", tmp_path / "mine")
+    monkeypatch.chdir(tmp_path / "mine" / "notebooks")
+    run("init", ".", "--solutions")
+    assert workspace.prepare(Path()) == (tmp_path / "mine").resolve()
+    assert set(contents(tmp_path / "mine")) == set(FILES)
+
+
+def test_check_finds_a_sheet_from_the_folder_of_the_lessons(tmp_path, monkeypatch):
+    run("init", tmp_path)
+    monkeypatch.chdir(tmp_path / "notebooks")
+    assert "0 of 18 automatic points" in run("check", "exercises/02_perceptron.ipynb").out
+
+
+@pytest.mark.skipif(not psutil.POSIX, reason="Windows has no login shells")
+def test_jupyterlabs_terminal_keeps_our_environment(tmp_path, monkeypatch):
+    shell, seen = tmp_path / "my shell", tmp_path / "seen"
+    save(shell, f'#!/bin/sh\necho "[$*] $PATH" > "{seen}.new"\nmv "{seen}.new" "{seen}"\nread line')
+    shell.chmod(0o755)
+    monkeypatch.setenv("SHELL", str(shell))
+    with serving(tmp_path) as info:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        opener.open(f"{info['url']}api/terminals?token={info['token']}", b"{}", timeout=120)
+        deadline = time.monotonic() + 120
+        while not seen.exists() and time.monotonic() < deadline:
+            time.sleep(0.1)
+    assert seen.read_text("utf-8").startswith(f"[] {Path(sys.executable).parent}:")
 
 
 def test_start_serves_lesson_00_on_loopback_with_a_token_and_our_own_kernel(tmp_path):

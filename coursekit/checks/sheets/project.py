@@ -82,6 +82,8 @@ def _verify(
     predicted = np.asarray(result, dtype=object)
     if predicted.shape == y_train.shape:
         return needed, "Those are predictions for the training rows."
+    if predicted.shape == (len(X_test.dropna()),) != truth.shape:
+        return needed, "The rows with a gap are missing. They need a prediction too."
     if predicted.shape != truth.shape:
         return needed, "Return what predict gives for all of X_test: not a model, nor its scores."
     if not set(predicted) <= set(y_train):
@@ -122,6 +124,8 @@ EXERCISES = [
             "A tie goes to the class that is first in sorted order, not first in the list.": (
                 partial(_baseline, slip="first seen")
             ),
+            "That is 0 on every input. Are you comparing the labels with a position or a count, "
+            "in place of the class that it belongs to?": lambda y_train, y_test: 0,
             "That is the accuracy of a random guess. A constant guess can do better.": (
                 lambda y_train, y_test: 1 / len(set(y_train))
             ),

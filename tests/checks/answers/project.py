@@ -57,6 +57,7 @@ WRONG = {
         (lambda y_train, y_test: baseline_by_unique(y_test, y_test), "test labels"),
         (lambda y_train, y_test: baseline_by_unique(y_train, y_train), "training labels"),
         (lambda y_train, y: np.mean(y == Counter(y_train).most_common(1)[0][0]), "tie"),
+        (lambda y_train, y: np.mean(y == Counter(y_train).most_common(1)[0][1]), "or a count"),
     ],
     "first_car_model": [
         (answer(Ordinal(), SOFTMAX), "hardly better"),
@@ -65,6 +66,7 @@ WRONG = {
             "training rows",
         ),
         (answer(OneHot(), SOFTMAX, then=lambda model, *_: model), "not a model"),
+        (answer(OneHot(), SOFTMAX, then=lambda model, _, X: model.predict(X.dropna())), "a gap"),
         (
             answer(OneHot(), SOFTMAX, then=lambda model, _, X: model.predict_proba(X).argmax(1)),
             "not numbers",

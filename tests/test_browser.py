@@ -76,6 +76,7 @@ def test_a_slider_changes_the_picture_and_the_saved_notebook_keeps_it(lab):
     expect(cell.locator("pre").last).to_contain_text(last, timeout=PATIENCE)
     after = cell.locator("img").get_attribute("src")
     assert after != before
+    expect(cell.locator("pre").last).to_have_css("word-break", "normal")  # or 100% breaks as 10 0%
 
     with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
         page.keyboard.press("Control+s")

@@ -41,3 +41,11 @@ def test_extreme_positions_draw_together(name):
             warnings.simplefilter("error", RuntimeWarning)
             _, caption = explorer._render(**dict(zip(explorer._controls, positions, strict=True)))
         assert caption and not re.search(r"\bnan\b", caption), positions
+
+
+def test_a_caption_says_why_a_control_does_nothing():
+    kernels, ngrams = explore.kernel_choice(), explore.ngram_counts()
+    assert "no γ" in kernels._render(kernel="linear")[1]
+    assert "no γ" not in kernels._render(kernel="RBF")[1]
+    assert "skipped" in ngrams._render(sequence="GUITAR")[1]
+    assert "skipped" not in ngrams._render(sequence="gat taca")[1]

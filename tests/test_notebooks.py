@@ -88,6 +88,14 @@ def test_stored_outputs_are_clean_and_all_compared(path):
         assert not re.search(r"site-packages|(?<!\w)/(home|root|tmp|work|Users)/|at 0x", said)
 
 
+@each(LESSONS)
+def test_the_text_below_a_folded_question_does_not_pass_for_its_answer(path):
+    """JupyterLab leaves no space below a fold."""
+    for cell in cells(path, "markdown"):
+        for tag, after in re.findall(r"(?s)(<details.*?>).*?</details>\s*(?=(.?))", cell.source):
+            assert after in ("", "#", "<") or "margin-bottom" in tag
+
+
 @each(LESSONS[1:])
 def test_a_lesson_has_described_figures(path):
     figures = [output for output in outputs(path) if "image/png" in output.get("data", {})]

@@ -48,6 +48,7 @@ def kernel_choice() -> Explorer:
             f"{len(model.support_)} of the {len(train.y)} samples are support vectors. "
             f"Training accuracy {model.score(train.X, train.y):.0%}; "
             f"{model.score(test.X, test.y):.0%} on 1,000 new samples."
+            + (" The linear kernel has no γ." if kernel == "linear" else "")
         )
 
     return Explorer(

@@ -80,5 +80,7 @@ class Explorer:
 
 def _text(text: str) -> Output:
     # Jupyter would read $…$ in a user's text as a formula, but not inside <pre>.
-    markup = f'<pre style="white-space: pre-wrap; font: inherit">{html.escape(text)}</pre>'
+    # There it would break a line anywhere, even in the middle of a number.
+    style = "white-space: pre-wrap; word-break: normal; font: inherit"
+    markup = f'<pre style="{style}">{html.escape(text)}</pre>'
     return {"text/plain": text, "text/html": markup}, {}

@@ -101,7 +101,7 @@ def codeword_flips() -> Explorer:
         bars.set(xlabel="Hamming distance to the answers")
         D = minimum_distance(words)
         return (
-            f"D = {D}, so the number of errors that is always corrected is {(D - 1) // 2}. "
+            f"D = {D}. Errors that are always corrected: {(D - 1) // 2}. "
             f"Flipped (ringed): {len(flipped)}. {_verdict(nearest, true)}"
             + (f" Ignored, as not from 1 to {L}: {', '.join(ignored)}." if ignored else "")
         )

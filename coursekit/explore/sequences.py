@@ -40,6 +40,7 @@ def ngram_counts() -> Explorer:
         letters = "".join(c if c in DNA else "?" for c in "".join(sequence.upper().split()))
         note = f" Only the first {MAX_LETTERS} are used." * (len(letters) > MAX_LETTERS)
         letters = letters[:MAX_LETTERS]
+        note += " Windows with anything but A, C, G and T are skipped." * ("?" in letters)
         phi = NGrams(n, alphabet=DNA).fit([DNA * n])
         row, names = phi.transform([letters]).toarray()[0], phi.get_feature_names_out()
         top = [j for j in np.argsort(-row, kind="stable")[:MAX_BARS] if row[j]]

@@ -9,6 +9,8 @@ from typing import Any
 
 from IPython.display import display
 
+WIDTH = 80  # what fits beside JupyterLab's file list on a small laptop
+
 
 def show_source(*functions: Any) -> None:
     """Display the real source of each function or class, so that text and code cannot drift."""
@@ -32,7 +34,7 @@ def show_warnings() -> Iterator[None]:
             yield
         finally:
             for text in worth_reading(caught):
-                print(textwrap.fill(text, 100))
+                print(textwrap.fill(text, WIDTH))
 
 
 def worth_reading(caught: list[warnings.WarningMessage]) -> list[str]:

@@ -84,6 +84,14 @@ def written(value: Any, digits: int = 4) -> str:
     return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + " …"
 
 
+def outlined(value: Any) -> str:
+    """As `written`, but of a whole data set only its size: its entries would bury the message."""
+    array = plain(value)
+    if isinstance(array, np.ndarray) and array.size > MAX_SHOWN:
+        return f"<{' × '.join(map(str, array.shape))} values>"
+    return written(array)
+
+
 def _written(value: Any, digits: int) -> str:
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if isinstance(value, float):

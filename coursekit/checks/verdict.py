@@ -7,7 +7,7 @@ from typing import Any
 from coursekit.checks.diagnosis import diagnose
 from coursekit.checks.exercise import Exercise, inputs_for
 from coursekit.checks.trial import MAX_LINES, Endless, Trial, attempt
-from coursekit.checks.values import count, numbers, parts, same, written
+from coursekit.checks.values import count, numbers, outlined, parts, same, written
 
 BORROWED = "Calling the ready-made version does not count. Write it yourself, in NumPy."
 CHANGED = "It changes its input, which the caller still needs. += and x[...] = work in place."
@@ -91,7 +91,7 @@ def _expected(exercise: Exercise, trial: Trial) -> Any:
 
 
 def _given(trial: Trial) -> str:
-    arguments = ", ".join(f"{name} = {written(value)}" for name, value in trial.inputs.items())
+    arguments = ", ".join(f"{name} = {outlined(value)}" for name, value in trial.inputs.items())
     return f"For {arguments} it" if arguments else "It"
 
 
@@ -106,7 +106,7 @@ def _fault(exercise: Exercise, trial: Trial, expected: Any) -> tuple[list[str], 
         found = attempt(lambda: exercise.verify(result, **trial.inputs), {})  # type: ignore[misc]
         problem = "that is not of the form asked for" if found.error else found.result
         clause, mistake = problem if isinstance(problem, tuple) else (problem, "")
-        return [f"returned {written(result)}; {clause.rstrip('.')}."] if clause else [], mistake
+        return [f"returned {outlined(result)}; {clause.rstrip('.')}."] if clause else [], mistake
     if same(result, expected, exercise.rtol, exercise.atol):
         return [], ""
     for part, wanted in parts(result, expected):

@@ -226,3 +226,11 @@ def test_a_wrong_axis_is_named_even_if_the_smallest_table_is_square(said):
     )
     assert "Which axis" in said(lambda X: X.mean(axis=1), means)
     assert "Which axis" not in said(lambda X: X.max(axis=0), means)
+
+
+def test_a_whole_data_set_does_not_bury_the_message(capsys):
+    check("first_car_model", lambda X_train, y_train, X_test: ["unacc"] * len(X_test))
+    check("first_car_model", lambda X_train, y_train, X_test: np.full(len(X_test), "unacc"))
+    said = capsys.readouterr().out
+    assert said.count("For X_train = <1000 × 7 values>, y_train = <1000 values>") == 2
+    assert "it returned <728 values>; its accuracy is" in said

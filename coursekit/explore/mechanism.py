@@ -4,6 +4,8 @@ The picture is an ordinary PNG output, replaced through its display id. So it su
 reopening, and appears in static viewers, which a picture inside a widget does not.
 """
 
+import functools
+import gc
 import html
 import uuid
 import warnings
@@ -63,6 +65,7 @@ class Explorer:
         stand_in = f"Run this cell in JupyterLab to get its controls: {labels}."
         display(box._repr_mimebundle_() | {"text/plain": stand_in}, raw=True)
         self._publish(image, caption, update=False)
+        _shorten_collections()
 
     def _update(self, change: Any) -> None:
         try:
@@ -76,6 +79,13 @@ class Explorer:
         for part, (data, metadata) in (("picture", image), ("caption", _text(caption))):
             name = f"{self._id}-{part}"
             display(data, metadata=metadata, raw=True, display_id=name, update=update)
+
+
+@functools.cache  # once in a kernel's life, since what is frozen is never collected
+def _shorten_collections() -> None:
+    """Spare Python's garbage collector the imported libraries: a full pass would stall a drag."""
+    gc.collect()
+    gc.freeze()
 
 
 def _text(text: str) -> Output:

@@ -53,7 +53,7 @@ FAST_PATHS = {
         *_slider(100),
         *("solvers.working_sets.solve", kernel_dual.solve_plainly),
     ),
-    "rounds": FastPath("Working sets", *_rbf(10_000, 20), "solvers.working_sets.WHOLE", NEVER),
+    "rounds": FastPath("Working sets", *_rbf(20_000, 50), "solvers.working_sets.WHOLE", NEVER),
     "float32": FastPath(
         "Guessing in float32", *_rbf(20_000, 50), "kernel_options.LARGEST_ROUGH", 0
     ),

@@ -9,11 +9,10 @@ import numpy as np
 Clock = Callable[[], float]
 Work = Callable[[], Any]
 
-MOST_REPEATS = 21
-QUICK = 1.0  # seconds; a round this short is run at least three times, whatever the budget
+FEWEST_REPEATS, MOST_REPEATS = 3, 41
 
 
-def by_turns(works: Sequence[Work], clock: Clock, budget: float = 8) -> tuple[list[float], list]:
+def by_turns(works: Sequence[Work], clock: Clock, budget: float = 20) -> tuple[list[float], list]:
     """Each work's median time and last result. They take turns for about `budget` seconds."""
     rounds: list[list[float]] = []
     while len(rounds) < MOST_REPEATS:
@@ -23,7 +22,7 @@ def by_turns(works: Sequence[Work], clock: Clock, budget: float = 8) -> tuple[li
             results.append(work())
             times.append(clock() - start)
         rounds.append(times)
-        if np.sum(rounds) > budget and (len(rounds) >= 3 or sum(times) > QUICK):
+        if np.sum(rounds) > budget and len(rounds) >= FEWEST_REPEATS:
             break
     return np.median(rounds, axis=0).tolist(), results
 

@@ -1,6 +1,6 @@
 """Time coursekit against scikit-learn, and print the results as Markdown tables.
 
-    python benchmarks/speed.py                 everything; some minutes on an idle core
+    python benchmarks/speed.py                 everything; a quarter of an hour on an idle core
     python benchmarks/speed.py slider linear   only the rows whose names start like this
     python benchmarks/speed.py --list          the names
 
@@ -65,7 +65,7 @@ def compare(row: Row, clock: Clock) -> Iterator[str]:
 def sliders(clock: Clock) -> Iterator[str]:
     contests, times, excesses = slider_contests(), [], []
     for contest in contests:
-        medians, models = by_turns([contest.ours, contest.theirs], clock, budget=0.2)
+        medians, models = by_turns([contest.ours, contest.theirs], clock, budget=0.5)
         times.append(medians)
         excesses.append(contest.excess(*models))
     ours, theirs = np.transpose(times)
@@ -116,7 +116,7 @@ def gain(path: FastPath, clock: Clock) -> Iterator[str]:
         with path.switched_off():
             work()
 
-    (fast, slow), _ = by_turns([work, without], clock, budget=2)
+    (fast, slow), _ = by_turns([work, without], clock)
     yield cells(path.title, path.workload, seconds(fast), seconds(slow), f"{slow / fast:.1f}")
 
 

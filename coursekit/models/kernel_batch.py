@@ -99,7 +99,8 @@ def _fit_together(X: Any, samples: Any, table: bool, tasks: Sequence[Task]) -> l
     for task in tasks:
         used[task.rows] = True
     renumbered = np.cumsum(used) - 1
-    samples, rows = take_rows(samples, np.flatnonzero(used)), [renumbered[t.rows] for t in tasks]
+    samples = samples if used.all() else take_rows(samples, np.flatnonzero(used))
+    rows = [renumbered[task.rows] for task in tasks]
     kernel = tasks[0].estimator._kernel_on(samples)
     gram, convex = kernel.for_training(samples)
     if not convex:  # which local optimum is found would depend on the path to it

@@ -17,7 +17,8 @@ Positions: TypeAlias = Indices | slice
 ALL = slice(None)
 
 TILE = 2**16  # entries computed at once: so few are still in the cache when they are used
-SHORTEST_TILE = 256  # rows; a thinner matrix product spends its time on reading its factors
+# Rows. A thinner product spends its time reading its factors; a power of two clashes in the cache.
+SHORTEST_TILE = 240
 DIAGONAL = 64  # entries of the diagonal that are read from one square block
 FLAT_EXPONENT = 0.01  # if γ‖x‖² is below this, the leading 1 costs float32 two of its seven digits
 

@@ -97,4 +97,7 @@ def _level(block: Matrix, g: Vector, total: float) -> tuple[Vector | None, float
         return None, 0.0
     sums = sides[1].dot(solutions)
     b = (sums[0] - total) / sums[1]
-    return solutions[:, 0] - b * solutions[:, 1], level + b
+    d = solutions[:, 0] - b * solutions[:, 1]
+    # A singular block makes both solutions huge, and their difference then misses the sum.
+    d -= (sides[1].dot(d) - total) / sums[1] * solutions[:, 1]
+    return d, level + b

@@ -11,7 +11,7 @@ from coursekit.arrays import Signs, Vector
 from coursekit.certificate import Certificate
 from coursekit.solvers.gram import ALL, SHORTEST_TILE, Gram, StoredGram
 from coursekit.solvers.smo import kkt_violation, smo_steps
-from coursekit.solvers.svm_duality import best_bias, dual_box, soft_margin_certificate
+from coursekit.solvers.svm_duality import best_bias, dual_box, snapped, soft_margin_certificate
 
 EPSILON = np.finfo(float).eps
 SCORE_ROUNDING = 1e-4  # the margin is at 1; scores any less certain than this prove nothing
@@ -59,7 +59,7 @@ def solve_plainly(problem: Problem) -> Solution:
         a, steps = step.a, steps + 1
         if steps % STEPS_A_CHECK == 0 and certify(problem, a, step.g, steps).certificate.converged:
             break
-    return certify_afresh(problem, a, steps)
+    return certify_afresh(problem, snapped(a, problem.C), steps)
 
 
 def gradient(problem: Problem, a: Vector) -> Vector:

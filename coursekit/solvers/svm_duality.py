@@ -14,6 +14,7 @@ from coursekit.arrays import Signs, Vector
 from coursekit.certificate import Certificate
 
 TIE = 1e-12  # two sums of the Cᵢ this close, relative to their size, differ only by rounding
+CRUMB = 1e-14  # some dozens of rounding errors, relative to the numbers that made them
 STRETCH = 0.25  # times tol: lengthening (w, b) by this much costs at most half of the tolerance
 
 
@@ -35,6 +36,13 @@ def dual_box(y: Signs, top: Vector | float) -> tuple[Vector, Vector]:
 def clipped(a: Vector, low: Vector, high: Vector) -> Vector:
     """``a.clip(low, high)``, which on short vectors takes twice as long."""
     return np.minimum(np.maximum(a, low), high)
+
+
+def snapped(a: Vector, C: Vector) -> Vector:
+    """a with each dual on its limit, if only rounding keeps it off and makes it look free."""
+    size = abs(a)
+    near = CRUMB * size.max()
+    return np.where(size < near, 0.0, np.where(C - size < CRUMB * C, np.copysign(C, a), a))
 
 
 def balance(a: Vector, C: Vector | float) -> Vector:

@@ -25,7 +25,7 @@ from coursekit.solvers.kernel_dual import (
 )
 from coursekit.solvers.smo import kkt_violation, quick_smo
 from coursekit.solvers.spaces import GramSpace
-from coursekit.solvers.svm_duality import balance, best_bias, clipped
+from coursekit.solvers.svm_duality import balance, best_bias, clipped, snapped
 from coursekit.solvers.svm_newton import soft_margin_newton
 
 WHOLE = 600  # up to so many samples, choosing a working set costs more than it saves
@@ -102,6 +102,9 @@ def finish(problem: Problem, guess: Guess) -> Solution:
         fall = problem.gram.times(moved, change)
         gain = change @ (g - fall / 2)[moved]
         if not gain > rounding(problem, new) * abs(change).sum():
+            # The dual's gain is the square of a step, so it vanishes while the gap still falls.
+            if (last := certify_afresh(problem, new, steps)).certificate.converged:
+                return last
             break
         a, g = new, g - fall
     # Updates pile up rounding errors in g. If these could matter, compute it anew.
@@ -167,8 +170,8 @@ def _solve_exactly(
 
 
 def _balanced(a: Vector, C: Vector) -> Vector:
-    """Restore Σ aᵢ = 0, if a nearly singular system has spoiled it."""
-    return balance(a, C) if abs(a.sum()) > NEGLIGIBLE * abs(a).sum() else a
+    """Restore Σ aᵢ = 0, if a nearly singular system has spoiled it, and tidy the limits."""
+    return snapped(balance(a, C) if abs(a.sum()) > NEGLIGIBLE * abs(a).sum() else a, C)
 
 
 def working_set(a: Vector, g: Vector, low: Vector, high: Vector, extra: int, seed: int) -> Indices:

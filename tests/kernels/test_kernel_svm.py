@@ -120,6 +120,22 @@ def test_hard_cases_reach_the_optimum(n, d, options):
     assert_optimal(KernelSVM(**options).fit(X, 2 * y - 1), X, 2 * y - 1)
 
 
+@pytest.mark.parametrize(("C", "gamma"), [(30, 3), (1000, 0.3)])
+def test_a_kernel_of_low_rank_that_cannot_fit_the_data(C, gamma):
+    data = make_rings(150, noise=0.3)
+    assert_optimal(KernelSVM(kernel="poly", C=C, gamma=gamma).fit(data.X, data.y), data.X, data.y)
+
+
+def test_kernels_of_low_rank_reach_the_optimum():
+    """More free duals than features make the linear systems singular."""
+    rng = np.random.default_rng(0)
+    for seed in range(400):
+        data = make_moons(int(rng.choice([30, 150])), noise=0.3, random_state=seed)
+        C, gamma = 10 ** rng.uniform([-2, -2], [4, 0.5])
+        model = KernelSVM(kernel="poly", degree=2 + seed % 2, C=C, gamma=gamma)
+        assert_optimal(model.fit(data.X, data.y), data.X, data.y)
+
+
 def test_every_dual_may_end_at_its_limit():
     data = make_moons(700, noise=0.3)
     model = KernelSVM(C=1e-3).fit(data.X, data.y)
@@ -178,6 +194,16 @@ def test_an_indefinite_kernel_meets_the_kkt_conditions(options, solver):
     assert margins[alpha < model.C].min() >= 1 - 1e-5
     assert margins[alpha > 0].max() <= 1 + 1e-5
     assert model.certificate_.converged and model.certificate_.lower_bound is None
+
+
+@pytest.mark.parametrize("solver", ["auto", "smo"])
+@pytest.mark.parametrize("options", [{"C": 0.03}, {"kernel": "poly", "coef0": -2, "C": 0.7}])
+def test_rounding_leaves_no_dual_a_hair_off_its_limit(options, solver):
+    for seed in range(30):
+        data = make_moons(60, noise=0.3, random_state=seed)
+        share = abs(KernelSVM(solver=solver, **options).fit(data.X, data.y).dual_coef_)
+        share /= options["C"]
+        assert ((share == 1) | (abs(share - 0.5) < 0.5 - 1e-14)).all(), seed
 
 
 def test_every_smo_step_is_feasible_and_gains():

@@ -46,6 +46,7 @@ def test_extreme_positions_draw_together(name):
 def test_a_caption_says_why_a_control_does_nothing():
     kernels, ngrams = explore.kernel_choice(), explore.ngram_counts()
     assert "no γ" in kernels._render(kernel="linear")[1]
-    assert "no γ" not in kernels._render(kernel="RBF")[1]
+    assert "γ" not in kernels._render(kernel="RBF", gamma=100)[1]
+    assert "stops at 10" in kernels._render(kernel="polynomial, p = 3, r = 1", gamma=100)[1]
     assert "skipped" in ngrams._render(sequence="GUITAR")[1]
     assert "skipped" not in ngrams._render(sequence="gat taca")[1]

@@ -60,7 +60,7 @@ def visit(site, chromium_page):
 
     chromium_page.route(lambda url: not url.startswith("file:"), refuse)
     chromium_page.on("requestfailed", lambda request: faults.append(request.url))
-    chromium_page.on("pageerror", faults.append)
+    chromium_page.on("pageerror", lambda error: faults.append(error))
 
     def visit(name):
         chromium_page.goto(f"{site.as_uri()}/{name}")

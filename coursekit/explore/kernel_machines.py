@@ -28,6 +28,7 @@ KERNELS: dict[str, dict[str, Any]] = {
 SHAPES = {"moons": (make_moons, 0.3), "rings": (make_rings, 0.3), "XOR": (make_xor, 0.6)}
 PRICES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
 GAMMAS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
+POLY_GAMMA = 10  # beyond it, a cubic kernel's huge values leave the scores too few digits
 STEPS = (*range(1, 16), 20, 25, 30, 40, 50, 70, 100)
 TICKS = (1, 3, 10, 30, 100)
 
@@ -41,14 +42,16 @@ def kernel_choice() -> Explorer:
 
     def draw(ax: Any, shape: str, kernel: str, C: float, gamma: float) -> str:
         train, test = data[shape]
+        remark = " The linear kernel has no γ." if kernel == "linear" else ""
+        if KERNELS[kernel]["kernel"] == "poly" and gamma > POLY_GAMMA:
+            gamma, remark = POLY_GAMMA, f" A polynomial's γ stops at {POLY_GAMMA} here."
         model = KernelSVM(C=C, gamma=gamma, **KERNELS[kernel]).fit(train.X, train.y)
         samples(ax, train.X, train.y, legend="upper right", s=24)
         curved_strip(ax, model, resolution=110)
         return (
             f"{len(model.support_)} of the {len(train.y)} samples are support vectors. "
             f"Training accuracy {model.score(train.X, train.y):.0%}; "
-            f"{model.score(test.X, test.y):.0%} on 1,000 new samples."
-            + (" The linear kernel has no γ." if kernel == "linear" else "")
+            f"{model.score(test.X, test.y):.0%} on 1,000 new samples.{remark}"
         )
 
     return Explorer(

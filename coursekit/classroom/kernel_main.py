@@ -28,6 +28,10 @@ class Printed(io.TextIOBase):
             self.text += text[: OUTPUT_LIMIT + 1]
         return len(text)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name != "write":  # IPython would wrap it, and hold all the output in memory
+            super().__setattr__(name, value)
+
     def close(self) -> None:
         """Stay open: later cells print too."""
 

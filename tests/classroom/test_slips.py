@@ -50,6 +50,10 @@ TOTALS = {
     "warning": (slip("import numpy as np", "np.log(0)", "return 2 * x"), 5),
     "unknown kernel": (with_kernel("conda-env-ml-py"), 5),
     "20 MB of output": (slip(FLOOD, "return 2 * x"), 5),
+    "more output than memory": (
+        slip("for n in range(400): print(f'{n:1000000}')", "return 2 * x"),
+        5,
+    ),
     "20 MB and wrong": (slip(FLOOD, "raise ValueError('y' * 20_000_000)"), 3),
     "raises after defining": (attempt(DOUBLE + "\nprint(undefined)"), 5),
     "magics": (attempt("!echo hello\n%time x = 1\nhelp(len)\nlen?\n" + DOUBLE), 5),

@@ -14,6 +14,7 @@ import csv
 import os
 import statistics
 import sys
+import sysconfig
 import tempfile
 import time
 from dataclasses import dataclass
@@ -43,6 +44,8 @@ def measure(arguments: list[str], folder: Path) -> Cost:
     """Run ``python -m ...`` to its end."""
     cost = Cost()
     environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # nbgrader runs the command alembic, and this environment need not have been activated.
+    environment["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     with (folder / "log").open("wb") as log:
         began = time.perf_counter()
         process = psutil.Popen(

@@ -18,6 +18,7 @@ from nbclient import NotebookClient
 from coursekit import explore
 
 LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+SWEEPS = 3  # each on a new explorer, with empty caches; one sweep may last only a second
 
 
 def lesson_seconds(path: Path) -> float:
@@ -52,7 +53,8 @@ def main() -> None:
         seconds, text = lesson_seconds(path), path.read_text(encoding="utf-8")
         redraws = []
         for name in (name for name in names if f"explore.{name}(" in text):
-            times = redraw_milliseconds(getattr(explore, name)())
+            make = getattr(explore, name)
+            times = [each for _ in range(SWEEPS) for each in redraw_milliseconds(make())]
             redraws.append(f"`{name}` {statistics.median(times):.0f} / {max(times):.0f}")
         print(f"| {path.stem[:2]} | {seconds:.1f} | {', '.join(redraws)} |", flush=True)
         total += seconds

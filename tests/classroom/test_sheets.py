@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,8 @@ def nbgrader_course(tmp_path_factory):
         save(root / "submitted/partly/course" / path.name, partly_wrong(sheet))
     kernels = Path(workspace.__file__).with_name("jupyter")
     environment = os.environ | {"JUPYTER_PATH": str(kernels), "OMP_NUM_THREADS": "1"}
+    # nbgrader runs the command alembic, and this environment need not have been activated.
+    environment["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     for command in ("generate_assignment", "autograde"):
         arguments = [sys.executable, "-m", "nbgrader", command, "course", "--Execute.timeout=300"]
         done = subprocess.run(arguments, cwd=root, env=environment, capture_output=True)

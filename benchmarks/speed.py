@@ -1,6 +1,6 @@
 """Time coursekit against scikit-learn, and print the results as Markdown tables.
 
-    python benchmarks/speed.py                 everything; a quarter of an hour on an idle core
+    python benchmarks/speed.py                 everything; twenty minutes on an idle core
     python benchmarks/speed.py slider linear   only the rows whose names start like this
     python benchmarks/speed.py --list          the names
 

@@ -18,8 +18,9 @@ SMALL = 60  # up to so many parameters, the exact Hessian costs less than iterat
 LARGE = 1500  # above so many, a matrix takes too long to build and to factorise
 AFFORDABLE = 1e9  # multiplications for one exact Hessian: about a tenth of a second
 ROWS_PER_COLUMN = 50  # so many samples estimate a Hessian to within about a quarter
-PATIENCE = 12  # shortcuts that have not finished the job in so many steps are misleading us
+PATIENCE = 16  # shortcuts that have not finished the job in so many steps are misleading us
 ROUGH, FINE = 0.1, 1e-3  # tolerances of conjugate gradients, before and after that
+ROUGHER = 0.2  # the same on a part of the samples, whose Hessian is itself only an estimate
 CERTAIN = 0.03  # of the mean curvature; the samples below it together hold less than this share
 NO_GAIN = 1e-29  # of the objective: such a step changes only the last digits of the scores
 
@@ -52,7 +53,8 @@ def rough_newton_step(point: Point, count: int) -> np.ndarray:
     if size <= SMALL or (point.theta.ndim == 1 and size <= LARGE and not sparse.issparse(X)):
         stride = max(1, X.shape[0] // (ROWS_PER_COLUMN * size))
         return _solve(point, point.hessian(slice(count % stride, None, stride)))
-    return _iterate(point, ROUGH, _doubtful_part(point))
+    part = _doubtful_part(point)
+    return _iterate(point, ROUGH if part is point else ROUGHER, part)
 
 
 def _doubtful_part(point: Point) -> Point:

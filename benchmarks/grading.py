@@ -163,7 +163,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--sheet", type=Path, default=SHEET, help="the sheet of the comparison")
     parser.add_argument("--compare", type=int, default=30, help="its submissions; 0 leaves it out")
-    parser.add_argument("--repeats", type=int, default=1, help="its runs, interleaved")
+    parser.add_argument("--repeats", type=int, default=3, help="its runs, interleaved")
     parser.add_argument("--growth", type=int, nargs="*", default=[100, 1000], help="class sizes")
     options = parser.parse_args()
     print(f"Sandbox: {sandbox.obstacle() or 'bubblewrap'}")

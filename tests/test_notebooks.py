@@ -177,3 +177,13 @@ def test_importing_the_package_loads_only_the_mathematics():
     loaded = set(json.loads(subprocess.check_output([sys.executable, "-c", script])))
     assert "coursekit.models.perceptron" in loaded
     assert not loaded & {"matplotlib", "pandas", "IPython", "sklearn", "scipy.optimize"}
+
+
+def test_matplotlib_is_loaded_only_when_a_sheet_draws():
+    script = (
+        "import sys; from coursekit import datasets, plots; from coursekit.checks import check;"
+        "print('matplotlib' in sys.modules, 'figure' in dir(plots));"
+        "plots.figure(); print('matplotlib' in sys.modules)"
+    )
+    said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert said.split() == ["False", "True", "True"]

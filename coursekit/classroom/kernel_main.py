@@ -4,6 +4,7 @@ It is started by its path, as ``python kernel_main.py CONNECTION_FILE``, and is 
 starting it is most of the cost of grading a submission.
 """
 
+import gc
 import io
 import linecache
 import numbers
@@ -74,6 +75,8 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if resource.getrlimit(resource.RLIMIT_FSIZE)[1] == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_FSIZE, (FILE_LIMIT, FILE_LIMIT))
+    # Imports make many objects and little garbage, so full collections may be ten times rarer.
+    gc.set_threshold(*gc.get_threshold()[:2], 100)
     sys.path.append(str(Path(__file__).parents[2]))  # the very coursekit that started us
     unneeded = ("debugpy", "jedi")  # a debugger and a completer, both optional and slow to load
     sys.modules.update(dict.fromkeys(unneeded))  # type: ignore[arg-type]

@@ -7,8 +7,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 
 from coursekit.arrays import Matrix
 from coursekit.plots.canvas import COLORS, MARKERS
@@ -152,9 +155,19 @@ def regions(
     x1, x2 = points.T.reshape(2, resolution, resolution)
     ax.set_autoscale_on(False)
     for k in np.flatnonzero((lead > 0).any(axis=(0, 1))).tolist():
-        ax.contourf(x1, x2, lead[..., k], [0, np.inf], colors=[tint(k)], zorder=0)
+        # Matplotlib's `contourf` and `contour` would spend most of their time on a colour map.
+        tracer: Any = contour_generator(
+            x1, x2, lead[..., k], fill_type="OuterCode", line_type="SeparateCode"
+        )
+        area = _joined(*tracer.filled(0, np.inf))
+        ax.add_artist(PathPatch(area, color=tint(k), linewidth=0, antialiased=False, zorder=0))
         if (lead[..., k] < 0).any() and not (lead.shape[2] == 2 and k == 0):
-            ax.contour(x1, x2, lead[..., k], [0], colors="black", linewidths=1.2, zorder=2)
+            look: Style = {"fill": False, "linewidth": 1.2, "joinstyle": "round", "zorder": 2}
+            ax.add_artist(PathPatch(_joined(*tracer.lines(0)), color="black", **look))
+
+
+def _joined(corners: list[Matrix], codes: list[np.ndarray]) -> Path:
+    return Path.make_compound_path(*map(Path, corners, codes))
 
 
 def _leads(model: Callable | Any, points: Matrix, classes: Sequence[Any] | None) -> Matrix:

@@ -6,6 +6,7 @@ A lesson's time includes the start of its kernel. An explorer's runs from the ch
 value until the new picture has been handed to IPython, at every position of every control.
 """
 
+import multiprocessing
 import statistics
 import time
 from pathlib import Path
@@ -44,18 +45,25 @@ def redraw_milliseconds(explorer: explore.Explorer) -> list[float]:
     return times
 
 
-def main() -> None:
+def sweep(names: list[str]) -> dict[str, list[float]]:
+    """The redraws of one lesson's explorers."""
     InteractiveShell.instance()
+    return {
+        name: [ms for _ in range(SWEEPS) for ms in redraw_milliseconds(getattr(explore, name)())]
+        for name in names
+    }
+
+
+def main() -> None:
     names = [name for name in explore.__all__ if name.islower() and not name.startswith("show_")]
     print("| Lesson | Seconds | Explorer: median / longest redraw, ms |\n|---|---|---|")
     total = 0.0
     for path in LESSONS:
         seconds, text = lesson_seconds(path), path.read_text(encoding="utf-8")
-        redraws = []
-        for name in (name for name in names if f"explore.{name}(" in text):
-            make = getattr(explore, name)
-            times = [each for _ in range(SWEEPS) for each in redraw_milliseconds(make())]
-            redraws.append(f"`{name}` {statistics.median(times):.0f} / {max(times):.0f}")
+        # One process a lesson, as a student has: other figures would slow garbage collection.
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            found = pool.apply(sweep, [[name for name in names if f"explore.{name}(" in text]])
+        redraws = (f"`{k}` {statistics.median(ms):.0f} / {max(ms):.0f}" for k, ms in found.items())
         print(f"| {path.stem[:2]} | {seconds:.1f} | {', '.join(redraws)} |", flush=True)
         total += seconds
     print(f"| All | {total:.0f} | |")

@@ -37,7 +37,7 @@ ASKED_FOR = [
 def settle(page, address):
     page.goto(address)
     page.evaluate("async () => { await MathJax.startup.promise; await document.fonts.ready }")
-    page.wait_for_load_state("networkidle")
+    page.wait_for_function("[...document.images].every(i => i.complete || i.loading == `lazy`)")
 
 
 def explorers_in(file):

@@ -10,8 +10,6 @@ const scrollers = new ResizeObserver((entries) => {
     else target.removeAttribute("tabindex");
   }
 });
-for (const box of document.querySelectorAll(
-  "pre, .problem table, .table-wrapper, .output, .math-wrapper",
-)) {
+for (const box of document.querySelectorAll("pre, .problem table, .table-wrapper, .output")) {
   scrollers.observe(box);
 }

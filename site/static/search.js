@@ -91,7 +91,7 @@ document.addEventListener("DOMContentLoaded", () => {
     for (const section of best) {
       const line = marked("p", section.excerpt, patterns);
       const link = marked("a", section.title, patterns, { href: `${address}#${section.id}` });
-      if (section.title !== title) line.prepend(link, document.createElement("br"));
+      line.prepend(link, document.createElement("br"));
       results.append(line);
     }
   }

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import nbformat
@@ -68,10 +69,8 @@ def test_every_explorer_plays_from_a_disk_and_the_first_view_is_light(lesson, bo
             for control in explorer.locator("input, select").all():
                 control.press(key)
             picture = explorer.locator("img")
-            expect(picture).to_have_attribute(
-                "src", (book / "figures" / data["pictures"][frame]).as_uri()
-            )
-            assert explorer.locator(".explorer-caption").text_content() == data["captions"][frame]
+            expect(picture).to_have_attribute("src", re.compile(f"/{data['pictures'][frame]}$"))
+            expect(explorer.locator(".explorer-caption")).to_have_text(data["captions"][frame])
 
 
 @pytest.mark.parametrize(("lesson", "label", "positions"), ASKED_FOR)

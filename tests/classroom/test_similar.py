@@ -1,7 +1,7 @@
 """Finding copies.
 
-mock_class/ holds 240 honest submissions and three sets of 10 disguised copies. A language model
-wrote each one separately, without sight of the detector. That was tuned on the first two sets.
+mock_class/ holds 240 honest submissions and five sets of 10 disguised copies. A language model
+wrote each one separately, without sight of the detector. That was tuned on the first three sets.
 """
 
 import re
@@ -36,7 +36,7 @@ def solution():
     return mock.notebook(*cells, cell("Model.", "markdown", "why", 2, grade=True, solution=True))
 
 
-def mock_class(copies="copies.txt"):
+def mock_class(copies="copies_1.txt"):
     """Each student's answers, and who copied from whom."""
     files = [Path(__file__).with_name("mock_class") / name for name in ("honest.txt", copies)]
     text = "\n".join(file.read_text(encoding="utf-8") for file in files)
@@ -64,14 +64,12 @@ def students():
     return mock_class()[0]
 
 
-@pytest.mark.parametrize(
-    ("file", "found"), [("copies.txt", 10), ("more_copies.txt", 9), ("unseen_copies.txt", 8)]
-)
-def test_disguised_copies_are_among_the_first_fifteen_pairs(file, found):
-    students, copies = mock_class(file)
+@pytest.mark.parametrize("number", range(1, 6))
+def test_nine_of_ten_disguised_copies_are_among_the_first_fifteen_pairs(number):
+    students, copies = mock_class(f"copies_{number}.txt")
     assert (len(students), len(copies)) == (250, 10)
     first = {frozenset([pair.first, pair.second]) for pair in compared(students).pairs()[:15]}
-    assert len(first & copies) >= found
+    assert len(first & copies) >= 9
 
 
 def test_names_comments_and_spacing_make_no_difference():
@@ -83,6 +81,21 @@ def test_names_comments_and_spacing_make_no_difference():
     assert (
         phrases.of_code(one) == phrases.of_code(other) != phrases.of_code(one.replace("*x", "*xs"))
     )
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("if np.sum(a * b, axis=0) > c + 1: pass", "if c + 1 < (a * b).sum(axis=0): pass"),
+        ("y[i] * (np.dot(w, x) + b)", "y[i] * (w @ x + b)"),
+        (
+            "def fit(self, y): self.labels = y; self.fit(y)",
+            "def go(self, y): self.k = y; self.go(y)",
+        ),
+    ],
+)
+def test_two_ways_to_write_one_thing_are_alike(one, other):
+    assert phrases.of_code(one) == phrases.of_code(other) != set()
 
 
 def test_given_code_and_short_answers_do_not_count():

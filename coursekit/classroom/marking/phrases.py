@@ -8,11 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from coursekit.classroom.sheets.notebook import code_cell
 
 CODE_RUN, PROSE_RUN = 4, 3  # tokens; longer runs are rarer, but an edit breaks more of them
 TOKEN = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'|\.?\w+|[<>=!]=|\*\*|//|\S""")
 FIXED = {*keyword.kwlist, *dir(builtins)}  # names that nobody has chosen
+METHODS = set(dir(np.ndarray))
 
 Phrase = tuple[str, ...]
 
@@ -38,8 +41,10 @@ def _renamed(run: Phrase, chosen: set[str]) -> Phrase:
 
 
 def _assigned(source: str) -> set[str]:
-    """A variable may be called ``sum``, say."""
-    return set(re.findall(r"^\s*(\w+) *=(?!=)", source, re.MULTILINE))
+    """A variable may be called ``sum``, say; and a class names its own attributes and methods."""
+    variables = re.findall(r"^\s*(\w+) *=(?!=)", source, re.MULTILINE)
+    members = re.findall(r"(?:\bself\.|\bdef )(\w+)", source)
+    return {*variables, *(f".{name}" for name in members)}
 
 
 def _normal(source: str) -> str:
@@ -52,14 +57,32 @@ def _normal(source: str) -> str:
 
 
 class _Plain(ast.NodeTransformer):
-    """Drops docstrings and prints, and writes ``x = x + 1`` as ``x += 1``."""
+    """Drops docstrings and prints, and keeps one of two ways to write the same thing."""
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        match self.generic_visit(node):
+            case ast.Compare(left, [ast.Gt() | ast.GtE() as op], [right]):
+                mirrored = ast.Lt() if isinstance(op, ast.Gt) else ast.LtE()
+                return ast.Compare(right, [mirrored], [left])
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        """``np.sum(x)`` becomes ``x.sum()``, and ``np.dot(a, b)`` becomes ``a @ b``."""
+        match self.generic_visit(node):
+            case ast.Call(ast.Attribute(ast.Name("np"), name), [first, *rest]) if name in METHODS:
+                node = ast.Call(ast.Attribute(first, name), rest, node.keywords)
+        match node:
+            case ast.Call(ast.Attribute(left, "dot"), [right]):
+                return ast.BinOp(left, ast.MatMult(), right)
+        return node
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        is_print = ast.unparse(node).startswith("print(")
-        return None if is_print or isinstance(node.value, ast.Constant) else node
+        if ast.unparse(node).startswith("print(") or isinstance(node.value, ast.Constant):
+            return None
+        return self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        match node:
+        match self.generic_visit(node):
             case ast.Assign([ast.Name() | ast.Subscript() as target], ast.BinOp(left, op, right)):
                 if ast.unparse(target) == ast.unparse(left):
                     return ast.AugAssign(target, op, right)

@@ -14,6 +14,7 @@ Participant 7,Ada Lovelace,ada@example.org,Submitted for grading,Team A,,100.00,
 Participant 8,Ben Okri,ben@example.org,Submitted for grading,Team A,,100.00,
 Participant 9,Flo Fox,flo@example.org,No submission,team a,,100.00,
 """
+TEX = r"\(x&lt;y\)"  # as Moodle's MathJax filter reads a formula
 
 
 def delivered(course, addressee):
@@ -45,7 +46,7 @@ def teams(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("teams"), files)
     course.grade()
     assert "If these are teams, give --gradebook" in course.said
-    course.enter("Team B", "why", mark="1", comment="a<b\nso")
+    course.enter("Team B", "why", mark="1", comment="a<b\n*so* $x<y$")
     course.grade("--gradebook", mock.save(course.root / "sheet.csv", WORKSHEET), "--scale")
     return course
 
@@ -60,7 +61,7 @@ def test_totals_are_scaled_in_the_gradebook_alone(teams):
 def test_comments_join_those_in_moodle_as_text_and_only_once(teams):
     for _ in range(2):
         comment = read_csv(teams.out / "gradebook.csv")[0]["Feedback comments"]
-        assert re.sub("<[^>]*>", " ", comment).split() == ["Hi", "why:", "a&lt;b", "so"]
+        assert re.sub("<[^>]*>", " ", comment).split() == ["Hi", "why:", "a&lt;b", "so", TEX]
         (teams.root / "again.csv").write_bytes((teams.out / "gradebook.csv").read_bytes())
         teams.grade("--gradebook", teams.root / "again.csv", "--scale")
 

@@ -139,7 +139,7 @@ def test_answers_and_outputs_stay_and_text_tests_and_points_arrive(term):
     assert backup.relative_to(term.mine).as_posix() in said
     assert "yours stays" not in said
     merged = term.file.read_bytes()
-    assert "updated: 0" in term.hand_out(corrected())
+    assert "updated" not in term.hand_out(corrected())
     assert (term.file.read_bytes(), len(list(term.mine.glob("backups/*")))) == (merged, 1)
 
 

@@ -50,7 +50,7 @@ def test_a_workspace_gets_todays_cells_and_keeps_its_answers(tmp_path, monkeypat
         wanted[name]["cells"][0]["source"] = "# A corrected title"
         save(today / name, wanted[name])
     monkeypatch.setattr(places, "PACKAGE", today.parent)
-    assert "updated: 2, kept with your changes: 0" in run("init", mine).out
+    assert "updated: 2." in run("init", mine).out
     assert sources(mine / lesson) == sources(wanted[lesson])
     assert sources(mine / sheet) == sources(filled(wanted[sheet], **answer))
 

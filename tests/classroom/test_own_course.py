@@ -131,7 +131,7 @@ def test_a_copy_remembers_its_course(course, tmp_path):
     save(course / "data/big.csv", "5,6")
     assert launch.prepare(tmp_path / "mine") == (tmp_path / "mine").resolve()
     assert launch.first_page(tmp_path / "mine") == "/lab/tree/notebooks/week%201.ipynb"
-    assert "added: 0, updated: 1" in init("mine")
+    assert "Files updated: 1" in init("mine")
     course.rename(tmp_path / "moved")
     assert "--from" in refused("init", "mine")
     assert set(files_in(tmp_path / "mine")) == {*HANDED_OUT, ".coursekit.json"}
@@ -183,8 +183,11 @@ def test_the_built_in_course_adapted(course, tmp_path):
         sheet["cells"][0]["source"] = "# Due on Friday"
         save(ours / name, sheet)
     said = init(mine, "--from", ours)
-    assert "added: 0, updated: 2, kept with your changes: 0, removed: 2" in said
-    assert "Warning" not in said
+    assert "Files removed: 2, updated: 2." in said
+    sheet, lesson = [line for line in said.splitlines() if "Warning" in line]
+    assert "notebooks/04_softmax_regression.ipynb, notebooks/06_soft_margin_svm.ipynb" in lesson
+    assert "leads to notebooks/05_hard_margin_svm.ipynb, which is not handed out" in lesson
+    assert "notebooks/00_start_here.ipynb: a link leads to exercises/05_hard" in sheet
     for name in changed:
         assert sources(mine / name.replace("solutions", "exercises"))[0] == "# Due on Friday"
     assert "BEGIN SOLUTION" not in str(files_in(mine))

@@ -57,7 +57,8 @@ def test_the_examples_grade_and_diagnose_and_give_nothing_away(tmp_path):
     assert course.page("mean").count("never negative") == 1
     overview = (course.out / "class.html").read_text("utf-8")
     assert ">A distance is never negative.</td>" in overview
-    assert "fails a hidden test (line" in overview
+    assert "fails a hidden test: assert np.isclose(distance, model_answer(distance))" in overview
+    assert "model_answer" not in course.page("wrong")
     assert not re.search(r"maximum|1\.8|convex", str(mock.blank(TEMPLATE)))
 
     save(tmp_path / "week 2.ipynb", next_week())

@@ -5,7 +5,6 @@ other facts about the person, the status, perhaps the group and the marker, the 
 or its scale, perhaps the state of marking, and whether the grade can be changed.
 """
 
-import html
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,7 @@ from pathlib import Path
 from coursekit.classroom.lms.archive import Entry
 from coursekit.classroom.lms.gradebook import Gradebook, Graded, Row
 from coursekit.classroom.lms.submission import Label, Submission
+from coursekit.classroom.pages.typeset import for_mathjax
 from coursekit.classroom.tables import column, parse_number
 from coursekit.datasets.grid import Grid, fold
 
@@ -135,8 +135,7 @@ class Worksheet(Gradebook):
 def _as_html(comments: dict[str, str]) -> str:
     """Moodle takes a comment for HTML. Ours is marked, so that others' are never replaced."""
     paragraphs = "".join(
-        f"<p><b>{exercise}:</b> {'<br>'.join(html.escape(comment).splitlines())}</p>"
-        for exercise, comment in comments.items()
+        f"<p><b>{exercise}:</b></p>{for_mathjax(comment)}" for exercise, comment in comments.items()
     )
     return paragraphs and f'<div class="coursekit">{paragraphs}</div>'
 

@@ -57,6 +57,19 @@ def typeset(text: str) -> Markup:
     >>> print(typeset("**if** $a<b$ <br>"))
     <div class="typeset"><p><strong>if</strong> <math><mi>a</mi><mo>&lt;</mo><mi>b</mi></math> &lt;br&gt;</p></div>
     """  # noqa: E501
+    return Markup('<div class="typeset">{}</div>').format(_html(text, _formula))
+
+
+def for_mathjax(text: str) -> Markup:
+    r"""Safe HTML for a site that typesets formulas itself, as Moodle does.
+
+    >>> print(for_mathjax("**if** $a<b$"))
+    <p><strong>if</strong> \(a&lt;b\)</p>
+    """
+    return _html(text, _delimited)
+
+
+def _html(text: str, show_formula: Callable[[re.Match[str]], str]) -> Markup:
     text = UNWRITABLE.sub("\ufffd", text).replace("\r\n", "\n")
     if len(text) > MOST_CHARACTERS:
         return _as_typed(text)
@@ -79,19 +92,24 @@ def typeset(text: str) -> Markup:
     # Only now is it known what Markdown takes for code, such as an indented block.
     page = re.sub(r"(?s)<code.*?</code>", lambda code: put_back(code[0], _source), page)
     try:
-        page = _cleaner().clean(put_back(page, _formula)).strip()
+        page = _cleaner().clean(put_back(page, show_formula)).strip()
     except ConverterStopped:  # the text's other formulas might each take as long
         return _as_typed(text)
-    page = PUNCTUATED.sub(r'<span class="tied">\g<0></span>', page)  # or a comma may open a line
-    return Markup('<div class="typeset">{}</div>').format(Markup(page))
+    # Or else a comma may open a line.
+    return Markup(PUNCTUATED.sub(r'<span class="tied">\g<0></span>', page))
 
 
 def _as_typed(text: str) -> Markup:
-    return Markup('<div class="typeset"><pre>{}</pre></div>').format(text)
+    return Markup("<pre>{}</pre>").format(text)
 
 
 def _source(piece: re.Match[str]) -> str:
     return html.escape(piece[0])
+
+
+def _delimited(piece: re.Match[str]) -> str:
+    latex = html.escape(piece["display"] or piece["inline"] or piece["bare"])
+    return rf"\({latex}\)" if piece["inline"] else rf"\[{latex}\]"
 
 
 def _formula(piece: re.Match[str]) -> str:

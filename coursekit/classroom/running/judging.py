@@ -8,6 +8,7 @@ from typing import Literal
 from coursekit.classroom.running.kernel import Outcome
 from coursekit.classroom.running.kernel_main import HIDDEN_PART
 from coursekit.classroom.sheets.markers import MARKER, openings
+from coursekit.classroom.sheets.model import as_written
 from coursekit.classroom.sheets.notebook import Cell
 from coursekit.classroom.sheets.sheet import Part
 
@@ -80,11 +81,9 @@ def judge_test(outcome: Outcome, test: Part, *, trusted: bool, counted: bool) ->
         return judge_failure(outcome)
     if outcome.error == "NotImplementedError":
         return Verdict("not started")
-    lines = [line.strip() for line in test.cell.source.split("\n")]
-    found = outcome.line and lines.count(outcome.line) == 1
-    where = f" (line {lines.index(outcome.line) + 1} of its cell)" if found else ""
-    mistake = f"fails a hidden test{where}"
-    return Verdict("failed", "It fails a hidden test.", "", mistake, withheld=error_text(outcome))
+    where = f": {outcome.line}" if outcome.line and outcome.line in test.cell.source else ""
+    mistake, error = as_written(f"fails a hidden test{where}"), as_written(error_text(outcome))
+    return Verdict("failed", "It fails a hidden test.", "", mistake, withheld=error)
 
 
 def _by_value(verdict: Verdict, test: Part, printed: str) -> Verdict:

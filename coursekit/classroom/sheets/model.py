@@ -7,6 +7,7 @@ it needs. Of the student's namespace it sees only the sheet's data.
 
 import ast
 import builtins
+import re
 import symtable
 from collections.abc import Iterable, Sequence
 
@@ -47,6 +48,11 @@ def with_model_answers(cell: Cell, earlier: Sequence[Cell]) -> Cell:
         names = sorted(set(map(_argument, calls)))
         lines[first_line(statement) : first_line(statement)] = [_copy(n, earlier) for n in names]
     return Cell(cell.raw | {"source": "\n".join(lines)})
+
+
+def as_written(text: str) -> str:
+    """A line of such a test, or an error from it, in the author's own words."""
+    return re.sub(r"\b_model_(\w+)", rf"{NAME}(\1)", text)
 
 
 def _imports(cell: Cell) -> bool:

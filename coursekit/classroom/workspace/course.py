@@ -1,8 +1,11 @@
 """What is handed out: the built-in course, or a lecturer's own without its secrets."""
 
-from collections.abc import Collection
+import posixpath
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote
 
 from coursekit.classroom import storage
 from coursekit.classroom.errors import UserError
@@ -16,6 +19,7 @@ from coursekit.classroom.workspace.merge import contents, edition_of
 from coursekit.classroom.workspace.places import PARTS, course_folder
 
 MOST_NAMED = 8  # in one line of a report
+LINK = re.compile(r"\]\(([^():#]+\.ipynb)[#)]")  # to a notebook, and on no other host
 
 
 @dataclass
@@ -27,6 +31,18 @@ class Course:
     def add_install_cells(self, address: str) -> None:
         for name in filter(_is_notebook, self.files):
             self.files[name] = with_install_cell(self.files[name], address)
+
+    def dead_links(self) -> Iterator[str]:
+        """For each notebook that is linked to but not handed out, where the links stand."""
+        origins: dict[str, dict[str, None]] = {}
+        for name in filter(_is_notebook, self.files):
+            cells = cells_of(parse(self.files[name], name))
+            for link in LINK.findall("\n".join(c.source for c in cells if c.kind == "markdown")):
+                target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))
+                if target not in self.files:
+                    origins.setdefault(target, {})[name] = None
+        for target, names in sorted(origins.items()):
+            yield f"Warning, {', '.join(names)}: a link leads to {target}, which is not handed out."
 
     def beside(self, sheet: str, source: Path) -> dict[str, Path]:
         """The data and helpers that a student has beside a sheet, as files of the course folder."""
@@ -81,6 +97,8 @@ def read_course(source: Path, *, solutions: bool) -> Course:
     if left_out:
         more = f", and {len(left_out) - MOST_NAMED} more" if len(left_out) > MOST_NAMED else ""
         course.notes.append(f"Not handed out: {', '.join(left_out[:MOST_NAMED])}{more}")
+    if source.is_dir():  # a zip is read by students, who can do nothing about it
+        course.notes += course.dead_links()
     if not any(map(_is_notebook, course.files)):
         raise UserError(f"{source} has no notebook to hand out in notebooks/ or exercises/.")
     return course

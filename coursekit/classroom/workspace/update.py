@@ -23,6 +23,7 @@ from coursekit.classroom.workspace.merge import Edition, contents, edition_of, m
 from coursekit.classroom.workspace.places import MANIFEST, PARTS
 
 BACKUPS, NEWS = "backups", "updates.txt"
+KEPT = "kept with your changes"
 
 
 def init(
@@ -117,13 +118,10 @@ class Update:
                 manifest.write(self.folder)
         manifest.coursekit, manifest.complete = coursekit.__version__, True
         manifest.write(self.folder)
-        counts = self.counts
-        print(
-            f"The course is in {self.folder}. Files added: {counts['added']}, "
-            f"updated: {counts['updated']}, kept with your changes: {counts['kept']}"
-            + (f", removed: {counts['removed']}." if counts["removed"] else ".")
-        )
-        if counts["updated"]:
+        done = [f"{what}: {count}" for what, count in sorted(self.counts.items())]
+        news = f"Files {', '.join(done)}" if done else "It is up to date"
+        print(f"The course is in {self.folder.resolve()}. {news}.")
+        if self.counts["updated"]:
             print("If one of them is open in JupyterLab, choose File → Reload Notebook from Disk.")
 
     def _bring(self, name: str, content: bytes, edition: Edition | None) -> None:
@@ -140,7 +138,7 @@ class Update:
         own = _edition(name, mine)
         base = None if own is None else self._base(name, own, None if is_news else edition)
         if base is None or edition is None:
-            self.counts["kept"] += 1
+            self.counts[KEPT] += 1
             if is_news and not (own and edition and contents(own) == contents(edition)):
                 why = "Yours differs from the course's, and the two cannot be merged; yours stays."
                 self._tell(name, [why, self._offer(name, content)])
@@ -152,7 +150,7 @@ class Update:
             backup = self._keep(name, mine)
             storage.write_bytes(target, encoded(merged.notebook))
             lines.insert(0, f"Cells updated: {merged.changes}. Your file as it was: {backup}")
-        self.counts["updated" if is_changed else "kept"] += 1
+        self.counts["updated" if is_changed else KEPT] += 1
         self._tell(name, lines)
 
     def _withdraw(self, name: str) -> None:
@@ -165,7 +163,7 @@ class Update:
             own = _edition(name, mine)
             base = own and self._base(name, own)
             if not (own and base and contents(own) == contents(base)):
-                self.counts["kept"] += 1
+                self.counts[KEPT] += 1
                 self._tell(name, ["It has left the course. You had changed it, so yours stays."])
                 return
             self._tell(name, [f"It has left the course. Your file is now {self._keep(name, mine)}"])

@@ -43,7 +43,8 @@ def soft_margin_dual(norm2: float, alpha: Vector, C: Prices, *, squared: bool = 
 def rounded_hinge(m: Vector, h: float) -> tuple[Vector, Vector, Vector]:
     """The loss h log(1 + exp((1 − m) / h)), minus its slope, and its curvature."""
     z = (1 - m) / h
-    return h * np.logaddexp(0, z), sigmoid(z), sigmoid(z) * sigmoid(-z) / h
+    sigma = sigmoid(z)
+    return h * np.logaddexp(0, z), sigma, sigma * (1 - sigma) / h
 
 
 def squared_hinge(m: Vector, h: float) -> tuple[Vector, Vector, Vector]:

@@ -1,10 +1,13 @@
 """Try an answer on every input, and decide what to tell the student."""
 
 import inspect
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from coursekit.checks.conditions import right_where
 from coursekit.checks.diagnosis import Remark, diagnose
 from coursekit.checks.exercise import Exercise, Inputs, inputs_for
 from coursekit.checks.repair.search import find_repair
@@ -16,6 +19,7 @@ CHANGED = "It changes its input, which the caller still needs. += and x[...] = w
 ENDLESS = "It does not seem to stop. Does a loop never end, or need far too many rounds?"
 ROUNDING = "Your formula is right, but a rounding error decides a case exactly on a boundary."
 MAX_PRINTED_LINES = 8
+SEEDS_FOR_KINDS = range(2**42, 2**42 + 10)  # beyond those of any grading folder
 # A loop is stopped after this many seconds, plus SLOWER times those that the reference needs.
 MAX_SECONDS, SLOWER = 4, 50
 DATA_SET, SECONDS_TO_TRAIN = 2_000, 30  # an input of so many entries may take a search for a model
@@ -102,9 +106,28 @@ def _traced(
     told = re.search(r"\bround(ing|ed)", remark.text, re.IGNORECASE)
     if not told and (trace := _trace(exercise, answer, trials, work, True)):
         return replace(verdict, mistake=ROUNDING, trace=trace)
-    if remark.certain or not (trace := _trace(exercise, answer, trials, work)):
+    if remark.certain or not work:
         return verdict
-    return replace(verdict, mistake="" if remark.doubtful else remark.text, trace=trace)
+    if trace := _trace(exercise, answer, trials, work):
+        return replace(verdict, mistake="" if remark.doubtful else remark.text, trace=trace)
+    where = right_where([*trials, *_more_trials(exercise, answer)])
+    return replace(verdict, mistake=f"{remark.text} {where}".strip())
+
+
+def _more_trials(exercise: Exercise, answer: Any) -> Iterator[Trial]:
+    """Trials on many small inputs, as long as they are quick."""
+    drawn = (inputs_for(exercise, seed)[len(exercise.examples) :] for seed in SEEDS_FOR_KINDS)
+    lines, seconds = 0, 0.0
+    for inputs in itertools.chain.from_iterable(drawn):
+        if count(inputs) >= DATA_SET or lines > MAX_LINES // 10 or seconds > 1:
+            return
+        trial = attempt(answer, inputs, seconds=1)
+        if isinstance(trial.error, Endless):
+            return
+        lines, seconds = lines + trial.lines, seconds + trial.seconds
+        trial.expected = _reference(exercise, inputs).result
+        trial.wrong = bool(_fault(exercise, trial)[0])
+        yield trial
 
 
 def _trace(

@@ -180,6 +180,36 @@ CASES = {
         "g, f = lambda v: v, lambda v: [max(v[: k + 2]) for k in range(len(v))]\n",
         "One change in line 1",
     ),
+    "a value from the round before": (
+        MEANS,
+        "def f(X, y):\n    out = []\n    for k in np.unique(y):\n"
+        "        X = X * (y == k)[:, None]\n        out.append(X.sum(axis=0) / sum(y == k))\n"
+        "    return out\n",
+        "line 4 would mend it: look at what X still holds from the round before",
+    ),
+    "a late lambda": (
+        PEAKS,
+        "def f(items):\n    tops = [lambda: max(items[: k + 1]) for k in range(len(items))]\n"
+        "    return [top() for top in tops]\n",
+        "line 2 would mend it: look at when a lambda looks up",
+    ),
+    "0 for None": (
+        TALLY,
+        "def f(pairs):\n    table = np.zeros(9)\n    for pair in pairs:\n"
+        "        k = {(i // 3, i % 3): i for i in range(9)}.get(pair)\n        if k:\n"
+        "            table[k] += 1\n    return table.reshape(3, 3)\n",
+        "line 5 would mend it: look at which values count as false",
+    ),
+    "~ on positions": (
+        MEANS,
+        "def f(X, y):\n    return [X[~np.flatnonzero(y != k)].mean(axis=0) for k in set(y)]\n",
+        "line 2 would mend it",
+    ),
+    "one of two faults": (
+        LOSS,
+        loss("y * (X @ w - b)", "w @ w / 2 + C * np.log(1 + np.exp(-m)).sum()"),
+        "line 2 would mend most cases, though not all: look at the signs",
+    ),
     "rounding": (STEPS, "def f(a, n):\n    return np.floor(a / np.sqrt(n) ** 2)\n", "tiny error"),
 }
 
@@ -188,6 +218,31 @@ CASES = {
 def test_slips_are_traced_to_their_line(case):
     exercise, source, phrase = CASES[case]
     assert phrase in trace(exercise, source)
+
+
+def ranks(v):
+    return (v[:, None] > v).sum(axis=1) + (v[:, None] == v).sum(axis=1) / 2
+
+
+RANKS = Exercise(
+    "ranks",
+    reference=lambda v: ranks(v),
+    generate=lambda rng, size: {"v": rng.integers(0, 12, size + 1)},
+)
+
+
+@pytest.mark.parametrize(
+    ("answer", "where"),
+    [
+        (lambda v: v.argsort().argsort() + 0.5, "no two entries of v are equal"),
+        (lambda v: ranks(np.sort(v)), "v is in rising order"),
+        (lambda v: ranks(v) + v.sum() % 2, None),
+    ],
+)
+def test_with_no_line_to_show_it_says_where_the_answer_is_right(answer, where):
+    remark = judge(RANKS, answer, work=1).mistake
+    assert f"inputs tried where {where}." in remark if where else "inputs tried" not in remark
+    assert "inputs tried" not in judge(RANKS, answer).mistake  # a grader has no time for it
 
 
 def test_rounding_is_not_taken_for_the_mistake_that_it_imitates():

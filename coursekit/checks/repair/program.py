@@ -62,7 +62,8 @@ class Program:
         self._metered: dict[int, Any] = {}
         self._compiled = [self._compile(k, tree) for k, tree in enumerate(self.trees)]
         silent = {"print": lambda *given, **options: None}
-        self._builtins = vars(builtins) | silent | {"_m": meter, "_np": np, "_snap": snapped}
+        ours = {"_m": meter, "_np": np, "_snap": snapped, "_copy": copy.copy}
+        self._builtins = vars(builtins) | silent | ours
 
     def function(
         self, trees: Trees, watch: Watch | None = None, light: bool = False

@@ -33,6 +33,9 @@ def report(edits: Sequence[Edit], definitions: Sequence[Definition]) -> Repair:
         return ONLY_ROUNDING.format(where(lines)), *quoted(lines)
     if first.hint == CURE:
         return BAD_CURE.format(where(lines)), *quoted(lines)
+    if first.partly:
+        most = f"One change in {where(lines)} would mend most cases, though not all"
+        return f"{most}: look at {first.hint}.", *quoted(lines)
     if all(edit.lines == first.lines and "{}" not in edit.hint for edit in edits):
         same_change = len(edits) == 1 and len(first.changes) > 1
         changes = "The same change" if same_change else HOW_MANY[len(edits)]

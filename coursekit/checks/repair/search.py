@@ -5,6 +5,7 @@ import contextlib
 import functools
 import itertools
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,7 @@ FULL_SEARCH = 2_000_000  # units of the meter's work: about two seconds
 MAX_EDITS = 3  # with more, it is no longer the student's program
 BEAM = 4  # how many of the edits that help without mending are taken further
 WORK_PER_SITE = 40
+LEAST_MENDED = 8  # failures, for an edit that leaves some to count as more than chance
 
 
 @dataclass
@@ -89,6 +91,7 @@ class Search:
             raise Unreadable("the source does not fail as the function does")
         self.root.score = self._score(self.root.outcomes)
         self.helpful: list[Variant] = []
+        self.nearest: Variant | None = None  # of those with one edit that mend most failures
 
     def rounding(self) -> tuple[Edit, ...] | None:
         places = sites(self.root.trees, Watch())
@@ -101,11 +104,23 @@ class Search:
     def run(self) -> tuple[Edit, ...] | None:
         cure = self._bad_cure()
         with contextlib.suppress(OutOfWork):
-            return next(filter(None, itertools.starmap(self._try, self._rounds())), cure)
-        return cure
+            if found := next(filter(None, itertools.starmap(self._try, self._rounds())), None):
+                return found
+        return cure or self._most_of_it()
+
+    def _most_of_it(self) -> tuple[Edit, ...] | None:
+        """One edit that mends most of the failures, on fresh inputs too, and spoils nothing."""
+        if not self.nearest:
+            return None
+        both = (self.bench.program.function(one.trees) for one in (self.root, self.nearest))
+        runs = ([self.bench.run(f, case, ample=True) for case in self._fresh] for f in both)
+        return (self.nearest.edits[0]._replace(partly=True),) if _mends_most(*runs) else None
 
     def _bad_cure(self) -> tuple[Edit, ...] | None:
         """A guard against overflow, without which each case passes or does overflow."""
+        given = (numbers(value) for case in self.cases for value in case.inputs.values())
+        if any(array is not None and np.isnan(array).any() for array in given):
+            return None  # then a nan in the result need not come from an overflow
         for edit in cures(sites(self.root.trees, Watch())):
             self._spend()
             if function := self.bench.build(edit.apply(self.root.trees)):
@@ -116,15 +131,23 @@ class Search:
 
     def _rounds(self) -> Iterator[tuple[Variant, Iterable[Edit]]]:
         root, places = self.root, self._sites(self.root)
-        yield root, edits.edits(places, edits.SLIPS + edits.OMISSIONS)
+        own, helpers = ([s for s in places if bool(s.path[0]) == k] for k in (False, True))
+        yield root, edits.edits(own, edits.TRAPS + edits.SLIPS)
+        guilty = [site for site in own if terms.is_number(site) and self._can_mend(site)]
+        yield root, self._share(0.1, edits.edits(guilty, [terms.missing_arguments]))
+        yield root, edits.edits(own, edits.OMISSIONS)
+        yield root, edits.edits(helpers, edits.SLIPS + edits.TRAPS + edits.OMISSIONS)
         yield root, edits.repeated(places, root.trees)
-        guilty = [site for site in places if terms.is_number(site) and self._can_mend(site)]
+        guilty += [site for site in helpers if terms.is_number(site) and self._can_mend(site)]
         yield root, self._share(0.2, edits.edits(guilty, [terms.own_terms]))
         yield root, self._share(0.1, edits.edits(places, edits.ADDITIONS))
         if self.exercise.reference and places[0].scope.numpy:
+            again = functools.partial(terms.joined_pieces, pieces=terms.own_pieces(own))
             pieces = terms.pieces_of(self.exercise.reference, places[0].scope.parameters)
+            borrowed = functools.partial(terms.borrowed_terms, pieces=pieces)
             own = [site for site in guilty if site.path[0] == 0]
-            yield root, self._share(0.2, edits.edits(own, [edits.from_reference(pieces)]))
+            yield root, self._share(0.1, edits.edits(own, [again]))
+            yield root, self._share(0.2, edits.edits(own, [borrowed]))
             yield root, self._share(0.1, edits.edits(guilty, [terms.two_factors]))
         yield from self._climb(BEAM)
         for first in edits.edits(places, edits.WITHIN_A_FORMULA):
@@ -155,7 +178,7 @@ class Search:
             if behaviour not in seen:
                 seen.add(behaviour)
                 places = self._sites(best)
-                yield best, edits.edits(places, edits.SLIPS + edits.OMISSIONS)
+                yield best, edits.edits(places, edits.SLIPS + edits.TRAPS + edits.OMISSIONS)
 
     def _same_line(self, first: Edit) -> Iterator[tuple[Variant, Iterable[Edit]]]:
         """Two slips in one line may hide each other, so that mending one shows no progress."""
@@ -204,8 +227,12 @@ class Search:
                 continue
             variant = Variant(trees, (*start.edits, edit), outcomes, self._score(outcomes))
             if self._failing(variant):
-                if climbing and variant.score > start.score and edit.hint != terms.REWRITTEN:
+                if climbing and variant.score > start.score and edit.hint not in terms.SWEEPING:
                     self.helpful.append(variant)
+                    is_first = start is self.root and "{}" not in edit.hint
+                    is_nearest = variant.score > (self.nearest or start).score
+                    if is_first and is_nearest and _mends_most(start.outcomes, outcomes):
+                        self.nearest = variant
             elif self._holds(function):
                 return variant.edits
         return None
@@ -255,6 +282,12 @@ class Search:
     def _spend(self, slack: float = 1) -> None:
         if self.bench.meter.work > self.budget * slack:
             raise OutOfWork
+
+
+def _mends_most(before: list[Outcome], after: list[Outcome]) -> bool:
+    changes = Counter((old.passed, new.passed) for old, new in zip(before, after, strict=True))
+    mended, left, spoilt = changes[False, True], changes[False, False], changes[True, False]
+    return not spoilt and mended >= max(LEAST_MENDED, 3 * left)
 
 
 def _agree(outcome: Outcome, trial: Trial) -> bool:

@@ -81,6 +81,8 @@ EXERCISES = [
             {"labels": NAMES[:2], "positive": "dog"},
             {"labels": NAMES[:2], "positive": "cat"},
             {"labels": np.array([0, 1, 2]), "positive": 0},
+            {"labels": np.array(["cat", "wildcat"]), "positive": "wildcat"},
+            {"labels": np.array(["cat", "wildcat"]), "positive": "cat"},
         ],
         generate=_named,
         mistakes={
@@ -113,7 +115,10 @@ EXERCISES = [
     Exercise(
         "augment_with",
         reference=_augment,
-        examples=[floats(X=[[5]], w=[3], b=4.0, constant=2.0)],
+        examples=[
+            floats(X=[[5]], w=[3], b=4.0, constant=2.0),
+            floats(X=np.array([[5]]), w=[3], b=4.0, constant=0.5),  # whole numbers, as pixels are
+        ],
         generate=lambda rng, size: _classifier(rng, size) | {"constant": float(rng.integers(1, 6))},
         mistakes={
             "The last weight is multiplied by the constant, so b itself would count too much.": (

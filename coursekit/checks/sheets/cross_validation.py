@@ -122,7 +122,7 @@ def _sealed(X: Matrix, y: Signs, fold: Indices, *leaks: str) -> Vector:
         fill, scale, choose = (train | (step in leaks) for step in ("fill", "scale", "choose"))
         Z = np.where(np.isnan(X), np.nanmean(X[fill], axis=0), X)
         own = (Z[test] - Z[test].mean(axis=0)) / Z[test].std(axis=0)
-        Z = (Z - Z[scale].mean(axis=0)) / Z[scale].std(axis=0)
+        Z = (Z - Z[scale].mean(axis=0)) / np.nanstd((X if "gaps" in leaks else Z)[scale], axis=0)
         column = abs(y[choose] @ Z[choose]).argmax()
         w = np.mean(y[train] * Z[train, column])
         scores[test] = w * (own if "own scale" in leaks else Z[test])[:, column]
@@ -190,6 +190,11 @@ EXERCISES = [
         examples=[
             {"learn": neighbours} | floats(X=[[0], [1], [5]], y=[1, 1, -1], fold=np.array(fold))
             for fold in ([0, 1, 1], [1, 0, 1])
+        ]
+        + [
+            {"learn": neighbours}
+            | floats(X=[[0], [15], [12], [3], [19]], y=[1, 1, 1, 1, -1])
+            | {"fold": np.array([0, 3, 1, 2, 0])}
         ],
         generate=lambda rng, size: {"learn": neighbours} | _folded(rng, size),
         mistakes={
@@ -268,6 +273,8 @@ EXERCISES = [
         ],
         generate=_gappy,
         mistakes={
+            "No leak is left, but the method has changed. Fill the gaps before you measure the "
+            "spread.": lambda *given: _sealed(*given, "gaps"),
             **{
                 f"Held-out rows still take part in {' and in '.join(LEAKS[s] for s in steps)}.": (
                     lambda *given, steps=steps: _sealed(*given, *steps)

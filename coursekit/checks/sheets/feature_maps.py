@@ -125,6 +125,8 @@ def _verify_monomials(result: Any, X: Matrix, p: int) -> str | tuple[str, str] |
     for slip, remark in MONOMIAL_SLIPS.items():
         if _same_columns(got, _monomials(X, p, slip)):
             return clause, remark
+    if _same_columns(got, np.unique(wanted, axis=1)):
+        return clause, "Two monomials can agree on these samples. Each still needs its column."
     return clause
 
 
@@ -132,6 +134,8 @@ def _filtered(images: np.ndarray, F: Matrix, slip: str = "") -> Vector:
     windows = sliding_window_view(images, F.shape, axis=(1, 2))
     windows = windows[:, :-1, :-1] if slip == "short" else windows
     responses = np.tensordot(windows, F[::-1, ::-1] if slip == "flipped" else F)
+    if slip == "early":
+        return np.maximum(0, windows * F).sum(axis=(3, 4)).mean(axis=(1, 2))
     if slip == "late":
         return np.maximum(0, responses.mean(axis=(1, 2)))
     rectified = {"linear": responses, "abs": abs(responses)}.get(slip, np.maximum(0, responses))
@@ -193,6 +197,9 @@ EXERCISES = [
             ),
             "That counts degree p alone. The lower degrees have mixed monomials too.": (
                 lambda d, p: math.comb(d + p - 1, p) - d
+            ),
+            "That counts the monomials in exactly two coordinates. x₁x₂x₃ is mixed too.": (
+                lambda d, p: math.comb(d, 2) * math.comb(p, 2)
             ),
             "That allows no coordinate twice, but x₁²x₂ is mixed too.": (
                 lambda d, p: sum(math.comb(d, k) for k in range(2, p + 1))
@@ -280,6 +287,9 @@ EXERCISES = [
         ],
         generate=_images,
         mistakes={
+            "Each product is set to 0 if negative. Add up a window's products first.": (
+                partial(_filtered, slip="early")
+            ),
             "Negative responses are not set to 0.": partial(_filtered, slip="linear"),
             "A negative response must become 0, not positive.": partial(_filtered, slip="abs"),
             "That rectifies the average. Rectify each response first.": (

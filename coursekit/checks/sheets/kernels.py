@@ -162,7 +162,9 @@ def _mean_gradient(
     K: Matrix, alpha: Vector, y: Signs, C: float, among: str, near: float = ROUNDING
 ) -> float:
     support = alpha > near
-    chosen = {"all": alpha >= 0, "support": support, "free": support & (alpha < C - near)}[among]
+    free = support & (alpha < C - near)
+    fallback = free if free.any() else support
+    chosen = {"all": alpha >= 0, "support": support, "free": free, "either": fallback}[among]
     return float((y - K @ (alpha * y))[chosen].mean()) if chosen.any() else np.nan
 
 
@@ -238,6 +240,7 @@ EXERCISES = [
             floats(A=[[0]], B=[[2]], gamma=0.5),
             floats(A=[[0, 0]], B=[[1, 2], [0, 0]], gamma=0.5),
             floats(A=[[1e8], [1e8 + 2]], B=[[1e8 + 1]], gamma=1.0),
+            floats(A=[[0, 1e9], [1, 1e9 + 2]], B=[[0, 1e9 + 1]], gamma=1.0),
         ],
         generate=_two_tables,
         mistakes={
@@ -356,6 +359,9 @@ EXERCISES = [
             ),
             f"There may be no dual strictly between 0 and C. {OTHER_ROWS}": (
                 partial(_mean_gradient, among="free")
+            ),
+            f"Where no dual lies between 0 and C, a mean can break a condition. {OTHER_ROWS}": (
+                partial(_mean_gradient, among="either")
             ),
             "That averages over all support vectors, but one at C, or within 1e-9 of 0, may be off "
             "its edge.": partial(_mean_gradient, among="support", near=0),

@@ -114,6 +114,8 @@ def _losses(F: Matrix, code: Matrix, slip: str = "") -> Matrix:
     loss = np.maximum(-np.inf if slip == "no floor" else 0, 1 - signed)
     if slip == "zeros":
         return loss.mean(axis=2)
+    if slip == "mean first":
+        return np.maximum(0, 1 - signed.sum(axis=2) / np.count_nonzero(code, axis=1))
     total = (loss if slip == "zeros summed" else loss * (code != 0)).sum(axis=2)
     return total / {"sum": 1, "length": code.shape[1]}.get(slip, np.count_nonzero(code, axis=1))
 
@@ -241,6 +243,9 @@ EXERCISES = [
         ],
         generate=_scored,
         mistakes={
+            "That is the loss of the mean score. Take each column's loss, and then the mean.": (
+                partial(_losses, slip="mean first")
+            ),
             "A 0 in the code costs a loss of 1 here. Leave those columns out.": (
                 partial(_losses, slip="zeros")
             ),

@@ -15,6 +15,7 @@ from coursekit.textbook.perceptron import perceptron_updates
 READY_MADE = [Perceptron, perceptron_updates]
 ROUNDING = 1e-6  # a distance that is exactly on a limit may be computed a little beyond it
 STRICT = "A score of exactly 0 is a mistake too. Look at your comparison."
+ON_THE_LINE = "A score of exactly 0 is a mistake for the label"
 NO_LABEL = "The label is missing from the test for a mistake. Is a negative score always wrong?"
 WRONG_WAY = "The step goes the wrong way, and lowers the signed score of the sample."
 
@@ -42,10 +43,16 @@ def _criterion(X: Matrix, y: Signs, w: Vector, b: float) -> float:
 
 def _step(x: Vector, y: float, w: Vector, b: float, slip: str = "") -> tuple[Vector, float]:
     score = (1 if slip == "no label" else y) * (w @ x + (0 if slip == "no bias" else b))
-    if slip != "always" and (score >= 0 if slip == "strict" else score > 0):
+    forgives_0 = slip in ("strict", f"predicts {y:+.0f}")
+    if slip != "always" and (score >= 0 if forgives_0 else score > 0):
         return w, b
     y = -y if slip == "sign" else y
     return w + y * x, b + {"frozen bias": 0, "bias + 1": 1}.get(slip, y)
+
+
+def _retest(x: Vector, y: float, w: Vector, b: float) -> tuple[Vector, float]:
+    w = _step(x, y, w, b)[0]
+    return w, _step(x, y, w, b)[1]
 
 
 def _repeats(x: Vector, y: float, w: Vector, b: float, slip: str = "") -> float:
@@ -85,6 +92,8 @@ def _train(X: Matrix, y: Signs, max_epochs: int, *faults: str) -> tuple[Vector, 
             mistake = score < 0 if "strict" in faults else score <= 0
             clean = not mistake and (clean or "early" in faults)
             w, b = _step(x_i, y_i, w, b, slip)
+            if mistake and "break" in faults:
+                break
         if clean:
             return w, b, True
     return w, b, False
@@ -170,6 +179,9 @@ EXERCISES = [
                 partial(_step, slip="bias + 1")
             ),
             "The test for a mistake leaves out the bias.": partial(_step, slip="no bias"),
+            f"{ON_THE_LINE} −1, although −1 is predicted.": partial(_step, slip="predicts -1"),
+            f"{ON_THE_LINE} +1, too.": partial(_step, slip="predicts +1"),
+            "The test is made again for b, after w has moved. One test decides for both.": _retest,
         },
     ),
     Exercise(
@@ -224,6 +236,9 @@ EXERCISES = [
             ),
             "The bias always rises, even for a negative sample.": (
                 lambda *given: _train(*given, "bias + 1")
+            ),
+            "A pass ends at its first mistake. It must go on to the other samples.": (
+                lambda *given: _train(*given, "break")
             ),
             "Two faults are left: one in how b moves, and one in when the loop stops.": (
                 lambda *given: _train(*given, "early", "bias + 1")

@@ -87,8 +87,9 @@ def _cheapest(y: Flags, scores: Vector, L: Matrix, slip: str = "") -> tuple[floa
 
 def _reliability(y: Flags, p: Vector, bins: int, slip: str = "") -> tuple[Vector, Vector]:
     place = np.ceil(p * bins).clip(1) - 1 if slip == "edge" else np.floor(p * bins)
-    place = place if slip == "own bin" else place.clip(max=bins - 1)
+    place = place if slip in ("own bin", "no bin") else place.clip(max=bins - 1)
     numbers = np.arange(bins) if slip == "empty" else np.unique(place)
+    numbers = numbers[numbers < bins] if slip == "no bin" else numbers
     members = place == numbers[:, None]
     said, share = (members @ values / members.sum(axis=1) for values in (p, y.astype(float)))
     if slip == "middle":
@@ -133,6 +134,9 @@ EXERCISES = [
         examples=[*RANKINGS, _example([0, 1], scores=[1e-10, 2e-10])],
         generate=_scored,
         mistakes={
+            "Equal scores get different ranks, so their order decides. A tie counts half.": (
+                lambda y, scores: _pairs(y, scores.argsort().argsort())
+            ),
             "A tied pair counts as wrong here. It should count half.": partial(_pairs, tie=0),
             "A tied pair counts as right here. It should count half.": partial(_pairs, tie=1),
             "Only equal scores are tied. Tiny probabilities are all close, yet have an order.": (
@@ -217,6 +221,7 @@ EXERCISES = [
             _reliability,
             {
                 "own bin": "A probability of 1 gets a bin of its own. It belongs to the last.",
+                "no bin": "A probability of 1 falls in no bin. It belongs to the last.",
                 "edge": "A probability on an edge goes to the bin below. It belongs above.",
                 "empty": "An empty bin has no mean. Leave it out.",
                 "middle": "Those are the middles of the bins. Take each one's mean probability.",

@@ -110,6 +110,8 @@ def _verify_subgradient(
 
 def _biases(scores: Vector, y: Signs, slip: str = "") -> tuple[float, float]:
     kinks = np.sort({"sign": scores - y, "boundary": -scores}.get(slip, y - scores))
+    if slip == "median":
+        return kinks[(len(y) - 1) // 2], kinks[len(y) // 2]
     k = int(np.sum(y < 0 if slip == "negatives" else y > 0))
     return kinks[k - 1], kinks[k - 1 if slip == "one" else k]
 
@@ -143,6 +145,7 @@ EXERCISES = [
         examples=[
             floats(X=[[3], [0.5], [1]], y=[1, 1, -1], w=[1], b=0.0),
             floats(X=[[0], [1]], y=[1, 1], w=[1], b=0.0),
+            floats(X=[[0.5], [0.25]], y=[], w=[1], b=0.0) | {"y": np.array([1, -1])},  # as loaded
         ],
         generate=_classifier,
         mistakes={
@@ -232,6 +235,9 @@ EXERCISES = [
         ],
         generate=_scores,
         mistakes={
+            "Those are the middle kinks. They are best only if the classes are equally large.": (
+                partial(_biases, slip="median")
+            ),
             "That is one optimal bias, twice. How far does the flat floor reach?": (
                 partial(_biases, slip="one")
             ),

@@ -141,7 +141,8 @@ EXERCISES = [
         ],
         generate=_predictions,
         mistakes={
-            "No count gets above 1. With arrays as indices, += adds only once to each cell.": (
+            "No count gets above 1. An array of booleans cannot count, and with arrays as "
+            "indices, += adds only once to each cell.": (
                 lambda *given: _confusion(*given).clip(max=1)
             ),
             "A class that does not occur still needs its row and column. Use K.": (
@@ -160,6 +161,7 @@ EXERCISES = [
             floats(F=[[0, 1]]),
             floats(F=[[1000, 1001]]),
             floats(F=[[0, 2000]]),
+            floats(F=[[2000, 0]]),
             floats(F=[[0, 1], [3, 5]]),
             floats(F=[[1000, 1000], [0, 1]]),
         ],

@@ -150,6 +150,7 @@ EXERCISES = [
             {"values": ["red"], "categories": ["red", "blue"]},
             {"values": ["pink"], "categories": ["blue", "red"]},
             {"values": ["high"], "categories": ["high", "v-high"]},
+            {"values": ["v-high"], "categories": ["high", "v-high"]},
         ],
         generate=_colours,
         mistakes={
@@ -177,9 +178,7 @@ EXERCISES = [
     Exercise(
         "band_middles",
         reference=_middles,
-        examples=[
-            {"values": ["old"], "bands": ["young", "old"], "edges": np.array([20.0, 30, 75])}
-        ],
+        examples=[{"values": ["old"], "bands": ["young", "old"], "edges": np.array([20, 30, 75])}],
         generate=_bands,
         mistakes={
             "Those are the ranks. Use each rank to find the band's two edges.": (

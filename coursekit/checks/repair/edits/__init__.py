@@ -1,12 +1,11 @@
 """Every small edit of a program, in rounds: the likeliest slips come first."""
 
 import ast
-import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from coursekit.checks.repair.edits import calls, expressions, statements, terms
+from coursekit.checks.repair.edits import calls, expressions, statements, terms, traps
 from coursekit.checks.repair.edits.sites import Edit, Site
 from coursekit.checks.repair.trees import Path, at
 
@@ -27,25 +26,23 @@ SLIPS = (
     terms.small_terms,
 )
 WITHIN_A_FORMULA = (*SLIPS[: SLIPS.index(statements.reshapes)], terms.small_terms)
+TRAPS = (traps.carried_values, traps.late_values, traps.false_friends)
 OMISSIONS = (calls.comparisons, calls.missing_calls, terms.other_values, statements.endings)
-ADDITIONS = (statements.missing_steps, terms.conditions)
+ADDITIONS = (terms.like_conditions, statements.missing_steps, terms.conditions)
 MAX_LINES_SHOWN = 3  # to point at more is to point at none
 
 
 def edits(sites: Sequence[Site], makers: Sequence[Any]) -> Iterator[Edit]:
     """What each of `makers` can do at each site. Code that never ran cannot be at fault."""
     live = [site for site in sites if site.reached or not _has_own_value(site)]
+    # Nor can a number that an earlier edit has brought in.
+    live = [s for s in live if hasattr(s.node, "lineno") or not isinstance(s.node, ast.Constant)]
     return (edit for maker in makers for site in live for edit in maker(site))
 
 
 def _has_own_value(site: Site) -> bool:
     stored = isinstance(getattr(site.node, "ctx", None), ast.Store)
     return isinstance(site.node, ast.expr) and not stored and not isinstance(site.node, ast.Slice)
-
-
-def from_reference(pieces: list[Any]) -> Any:
-    """A maker of edits that use these pieces of the reference."""
-    return functools.partial(terms.borrowed_terms, pieces=pieces)
 
 
 def repeated(sites: Sequence[Site], trees: Any) -> Iterator[Edit]:

@@ -112,7 +112,7 @@ def names(site: Site) -> Iterator[Edit]:
         if hasattr(np, node.id) and not hasattr(builtins, node.id):
             yield from site.wrap("the names", f"_np.{node.id}")
     # With a new name, an assignment would only have been taken out.
-    is_target = isinstance(node.ctx, ast.Store) and not site.in_loop
+    is_target = isinstance(node.ctx, ast.Store) and (node.id == "_" or not site.in_loop)
     if (undefined or node.id in scope.kinds) and not is_target:
         for other in scope.names():
             if other != node.id:

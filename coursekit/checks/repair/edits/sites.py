@@ -20,6 +20,7 @@ class Edit(NamedTuple):
     changes: tuple[tuple[Path, Any], ...]
     lines: tuple[tuple[int, int], ...]  # which definition, and which line of its source
     hint: str
+    partly: bool = False  # whether it is known to leave another fault
 
     def apply(self, trees: Trees) -> Trees:
         for path, new in self.changes:
@@ -85,6 +86,11 @@ class Site:
     def wrap(self, hint: str, *templates: str) -> Iterator[Edit]:
         """An edit for each template, in which _0 stands for this node."""
         return (self.put(build(template, self.node), hint) for template in templates)
+
+
+def is_test(site: Site) -> bool:
+    """Whether the site is the condition of an if, a while or a comprehension."""
+    return site.path[-1] == "test" or "ifs" in site.path[-2:-1]
 
 
 def sites(trees: Trees, watch: Watch) -> list[Site]:

@@ -2,18 +2,20 @@
 
 import ast
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from coursekit.checks.repair.edits.calls import is_operand
-from coursekit.checks.repair.edits.sites import COLLECTIONS, NUMERIC, Edit, Site
+from coursekit.checks.repair.edits.sites import COLLECTIONS, NUMERIC, Edit, Site, is_test
 from coursekit.checks.repair.source import Unreadable, definitions
-from coursekit.checks.repair.trees import build, changed, children, replaced, size
+from coursekit.checks.repair.trees import Path, build, called, changed, children, replaced, size
 
 TERM, FACTOR = "whether a term is missing", "whether a factor is missing"
-REWRITTEN = "each part of the formula"
+REWRITTEN, FACTORS = "each part of the formula", "which factors are missing"
+SWEEPING = (REWRITTEN, FACTORS)  # with further edits, these would mend a line that is right
 MAX_PIECE = 14  # expressions in a piece of the reference; a larger one is no small edit
 MAX_PIECES = 24
+MAX_CALL = 6  # expressions in a call that is used a second time
 
 
 def _joined(site: Site, part: Any) -> Iterator[Edit]:
@@ -31,6 +33,14 @@ def small_terms(site: Site) -> Iterator[Edit]:
         yield from site.wrap(TERM, "_0 + 1", "_0 - 1")
 
 
+def missing_arguments(site: Site) -> Iterator[Edit]:
+    """An argument joins a product or a sum: the likeliest of `own_terms`."""
+    if is_number(site) and isinstance(site.node, ast.BinOp):
+        for name in site.scope.names(*NUMERIC):
+            if name in site.scope.parameters:
+                yield from _joined(site, build(name))
+
+
 def own_terms(site: Site) -> Iterator[Edit]:
     """A variable, or a number of entries, joins in."""
     if is_number(site) and not isinstance(site.node, ast.Constant):
@@ -45,7 +55,7 @@ def two_factors(site: Site) -> Iterator[Edit]:
     if is_number(site) and not isinstance(site.node, ast.Constant):
         factors = ["-1", "2", *site.scope.names(*NUMERIC)]
         for a, b in itertools.combinations(factors, 2):
-            yield from site.wrap("which factors are missing", f"_0 * ({a} * {b})")
+            yield from site.wrap(FACTORS, f"_0 * ({a} * {b})")
 
 
 def other_values(site: Site) -> Iterator[Edit]:
@@ -55,6 +65,10 @@ def other_values(site: Site) -> Iterator[Edit]:
         return
     hint = "the value that is used"
     lengths = [f"len({name})" for name in scope.names(*COLLECTIONS) if name in scope.parameters]
+    if site.path[-1] == "iter":
+        yield from site.wrap("what the loop runs over", *(f"range({n})" for n in lengths))
+    if called(site.parent) == "range" or isinstance(site.parent, ast.Tuple):
+        lengths += [f"{name}.shape[1]" for name in scope.names("array") if name in scope.parameters]
     if isinstance(site.parent, ast.Return):
         yield from site.wrap("what is returned", "0", "True", "False", "[]", *lengths)
     elif site.kind in ("number", "unknown"):
@@ -72,6 +86,45 @@ def conditions(site: Site) -> Iterator[Edit]:
             yield from site.wrap(hint, f"not {name} or _0", f"{name} and _0")
             for index in scope.names("number"):
                 yield from site.wrap(hint, f"{index} < len({name}) and _0")
+
+
+def like_conditions(site: Site) -> Iterator[Edit]:
+    """A test gets one more part, which is like one that it has, but for a variable."""
+    if is_test(site) and site.reached:
+        node, scope, hint = site.node, site.scope, "whether the condition covers every case"
+        for part in node.values if isinstance(node, ast.BoolOp) else [node]:
+            for path, old in _names_in(part):
+                for name in scope.names(scope.kinds.get(old, "")):
+                    like = replaced(part, (*path, "id"), name)
+                    for both in ("_0 and _1", "_0 or _1") if name != old else ():
+                        yield site.put(build(both, node, like), hint)
+
+
+def _names_in(node: ast.AST, path: Path = ()) -> Iterator[tuple[Path, str]]:
+    if isinstance(node, ast.Name):
+        yield path, node.id
+    for step, child in children(node):
+        yield from _names_in(child, path + step)
+
+
+def own_pieces(sites: Sequence[Site]) -> list[Any]:
+    """Numbers within a function's reach: the calls that it makes, and entries of its arguments."""
+    found = []
+    for site in sites:
+        if isinstance(site.node, ast.Call) and site.kind == "number":
+            found += [site.node] * (size(site.node) <= MAX_CALL)
+        elif site.path[-1] == "slice" and site.kind == "number":
+            for name in site.scope.parameters:
+                entries = [build(entry, site.node) for entry in (f"{name}[_0]", f"-{name}[_0]")]
+                found += entries * (site.scope.kinds[name] == "array")
+    return list({ast.dump(piece): piece for piece in found}.values())
+
+
+def joined_pieces(site: Site, pieces: list[Any]) -> Iterator[Edit]:
+    """One of `pieces` joins in, as a term or a factor."""
+    if is_number(site) and not isinstance(site.node, ast.Constant):
+        for piece in pieces:
+            yield from _joined(site, piece)
 
 
 def borrowed_terms(site: Site, pieces: list[Any]) -> Iterator[Edit]:

@@ -105,14 +105,17 @@ def _search(score: Any, grid: dict[str, Any], slip: str = "") -> tuple[dict[str,
     return candidates[best], means[best]
 
 
-def _grid(rng: np.random.Generator, size: int) -> Inputs:
-    names, shift = ["C", "degree", "gamma"][: 1 + size % 3], size % 5
-
+def _shifted(shift: int) -> Any:
     def other_scores(**options: float) -> Vector:
         return toy_scores(**options) / 2 + shift
 
+    return other_scores
+
+
+def _grid(rng: np.random.Generator, size: int) -> Inputs:
+    names = ["C", "degree", "gamma"][: 1 + size % 3]
     grid = {name: rng.choice(9, 2 + size // 4, replace=False).tolist() for name in names}
-    return {"score": toy_scores if size < 5 else other_scores, "grid": grid}
+    return {"score": toy_scores if size < 5 else _shifted(size % 5), "grid": grid}
 
 
 def _sealed(X: Matrix, y: Signs, fold: Indices, *leaks: str) -> Vector:
@@ -233,7 +236,8 @@ EXERCISES = [
                 {"C": [1, 5], "gamma": [1, 5]},
                 {"gamma": [5, 1], "C": [5, 1]},
             ]
-        ],
+        ]
+        + [{"score": _shifted(shift), "grid": {"C": [3, 1, 4, 2, 5]}} for shift in (2, 3)],
         generate=_grid,
         mistakes={
             "A candidate that scores nan has won. np.argmax takes nan for the largest.": (

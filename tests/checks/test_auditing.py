@@ -87,9 +87,31 @@ def needed(floor=math.floor, biases=1):
     return lambda x, y, w, b: max(0, floor(-y * (w @ x + biases * b) / (x @ x + 1)) + 1)
 
 
+def stops_without_a_clean_pass(X, y, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for x, label in zip(X, y, strict=True):
+            if label * (w @ x + b) <= 0:
+                w, b = w + label * x, b + label
+    return w, b, all(y * (X @ w + b) > 0)
+
+
+def compares_with_the_step_before(X, y, C, rate, steps):
+    w, b, before = np.zeros(X.shape[1]), 0.0, np.inf
+    for t in range(1, steps + 2):
+        slack = np.maximum(0, 1 - y * (X @ w + b))
+        if (J := w @ w / 2 + C * slack.sum()) < before:
+            best = w, b
+        pull, size, before = C * y * (slack > 0), rate / math.sqrt(t), J
+        w, b = w - size * (w - pull @ X), b + size * pull.sum()
+    return best
+
+
 @pytest.mark.parametrize(
     ("name", "answer"),
     [
+        ("repaired_perceptron", stops_without_a_clean_pass),
+        ("subgradient_trainer", compares_with_the_step_before),
         ("perceptron_step", predicts_then_compares),
         ("updates_needed", needed(floor=int)),
         ("updates_needed", needed(biases=2)),

@@ -50,6 +50,11 @@ PEAKS = Exercise(
     examples=[{"items": []}],
     generate=lambda rng, size: {"items": rng.integers(-9, 10, size).tolist()},
 )
+FARTHEST = Exercise(
+    "farthest",
+    reference=lambda items: max(items, key=abs),
+    generate=lambda rng, size: {"items": rng.integers(-9, 10, size + 1).tolist()},
+)
 STEPS = Exercise(
     "steps",
     reference=lambda a, n: a // n,
@@ -204,6 +209,25 @@ CASES = {
         MEANS,
         "def f(X, y):\n    return [X[~np.flatnonzero(y != k)].mean(axis=0) for k in set(y)]\n",
         "line 2 would mend it",
+    ),
+    "a list that keeps growing": (
+        MEANS,
+        "def f(X, y):\n    rows, out = [], []\n    for k in np.unique(y):\n"
+        "        rows.extend(X[y == k])\n        out.append(np.mean(rows, axis=0))\n"
+        "    return out\n",
+        "line 4 would mend it: look at what rows still holds from the round before",
+    ),
+    "a value left from the last round": (
+        FARTHEST,
+        "def f(items):\n    top = -1\n    for item in items:\n        if abs(item) > top:\n"
+        "            top = abs(item)\n    return item\n",
+        "line 6 would mend it: look at which round of the loop item is left from",
+    ),
+    "a best value that is never noted": (
+        FARTHEST,
+        "def f(items):\n    top = -1\n    for item in items:\n        if abs(item) > top:\n"
+        "            best = item\n    return best\n",
+        "A step is missing after line 5: which variable has to be brought up to date?",
     ),
     "one of two faults": (
         LOSS,

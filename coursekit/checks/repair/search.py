@@ -141,6 +141,7 @@ class Search:
         guilty += [site for site in helpers if terms.is_number(site) and self._can_mend(site)]
         yield root, self._share(0.2, edits.edits(guilty, [terms.own_terms]))
         yield root, self._share(0.1, edits.edits(places, edits.ADDITIONS))
+        yield root, self._share(0.05, terms.echoes(own))
         if self.exercise.reference and places[0].scope.numpy:
             again = functools.partial(terms.joined_pieces, pieces=terms.own_pieces(own))
             pieces = terms.pieces_of(self.exercise.reference, places[0].scope.parameters)

@@ -128,6 +128,9 @@ EXERCISES = [
                 partial(_augment, slip="times")
             ),
             "In this course the constant comes last.": partial(_augment, slip="first"),
+            "The constant comes last. Besides, np.insert cuts it to the dtype of X.": (
+                lambda X, w, b, c: (np.insert(X, 0, c, axis=1), np.append(b / c, w))
+            ),
             "np.append flattens a matrix. Each row needs the constant: add a whole column.": (
                 lambda X, w, b, constant: (np.append(X, constant), np.append(w, b / constant))
             ),

@@ -270,6 +270,7 @@ EXERCISES = [
             floats(X=[[2, 3]], p=1),
             floats(X=[[2, 3]], p=3),
             floats(X=[[2], [-3], [0]], p=4),
+            floats(X=[[2, 4], [3, 9]], p=2),  # x₂ = x₁²
         ],
         generate=lambda rng, size: {
             "X": _whole(rng, size + 2, 1 + size % 4),

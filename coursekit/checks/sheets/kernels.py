@@ -203,6 +203,7 @@ def _best_pair(
     g = y - K @ a
     slope, curvature = g[i] - g[j], K[i, i] + K[j, j] - 2 * K[i, j]
     t = slope / curvature if curvature else np.sign(slope) * C * (slip != "flat")
+    t = slope / max(curvature, 1e-12) if slip == "no floor" else t  # as the lesson divides
     if slip not in ("no limits", "separately"):
         lowest = 0 if slip == "forwards" else max(low[i] - a[i], a[j] - high[j])
         t = np.clip(
@@ -383,6 +384,7 @@ EXERCISES = [
             floats(K=TWO, alpha=[0, 0], y=[1, -1], C=0.5, i=0, j=1),
             floats(K=TWO, alpha=[2, 2], y=[1, -1], C=2.0, i=0, j=1),
             floats(K=[[1, 1], [1, 1]], alpha=[0, 0], y=[1, -1], C=3.0, i=0, j=1),
+            floats(K=[[1, 1], [1, 1]], alpha=[1, 1], y=[1, -1], C=3.0, i=1, j=0),
             floats(K=TWO, alpha=[0, 0], y=[1, -1], C=0.5, i=1, j=0),
             floats(K=np.eye(3).tolist(), alpha=[0, 0.25, 0.25], y=[1, -1, 1], C=0.5, i=0, j=1),
             # Steps near a limit, which few draws reach.

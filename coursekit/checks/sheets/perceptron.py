@@ -222,6 +222,7 @@ EXERCISES = [
         reference=_train,
         examples=[
             floats(X=[[1], [-1]], y=[1, -1], max_epochs=5),
+            floats(X=[[1], [-1]], y=[1, -1], max_epochs=1),  # right weights, but no clean pass
             floats(X=[[1], [2]], y=[-1, 1], max_epochs=20),
             floats(X=[[0, 0], [0, 1], [1, 0], [1, 1]], y=[1, 1, 1, -1], max_epochs=20),
             floats(X=[[0, 0], [0, 1], [1, 0], [1, 1]], y=[-1, 1, 1, -1], max_epochs=20),

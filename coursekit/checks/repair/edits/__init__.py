@@ -26,7 +26,7 @@ SLIPS = (
     terms.small_terms,
 )
 WITHIN_A_FORMULA = (*SLIPS[: SLIPS.index(statements.reshapes)], terms.small_terms)
-TRAPS = (traps.carried_values, traps.late_values, traps.false_friends)
+TRAPS = (traps.carried_values, traps.left_overs, traps.late_values, traps.false_friends)
 OMISSIONS = (calls.comparisons, calls.missing_calls, terms.other_values, statements.endings)
 ADDITIONS = (terms.like_conditions, statements.missing_steps, terms.conditions)
 MAX_LINES_SHOWN = 3  # to point at more is to point at none

@@ -42,6 +42,7 @@ OPTIONS = {
     "k=1": ("the options of the call", "triu tril triu_indices"),
     "kind='stable'": ("how ties are ordered", "argsort"),
     "side='right'": ("how ties are ordered", "searchsorted"),
+    "nan=-_np.inf": ("what takes the place of a nan", "nan_to_num"),
     "start=1": ("where the counting starts and ends", "enumerate"),
     "reverse=True": ("the order of the sorting", "sort sorted"),
     "key=lambda item: item[1]": ("what is compared", "sort sorted max min"),

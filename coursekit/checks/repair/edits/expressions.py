@@ -127,9 +127,10 @@ def brackets(site: Site) -> Iterator[Edit]:
             yield site.put(changed(inner, left=changed(node, operand=inner.left)), "the brackets")
         return
     left, right = node.left, node.right
-    if isinstance(left, ast.BinOp):  # (a ∘ b) • c  becomes  a ∘ (b • c)
+    if isinstance(left, ast.BinOp):  # (a ∘ b) • c  becomes  a ∘ (b • c)  or  (a • c) ∘ b
         yield site.put(changed(left, right=changed(node, left=left.right)), "the brackets")
-        if isinstance(left.left, ast.BinOp):  # the same around three terms
+        yield site.put(changed(left, left=changed(node, left=left.left)), "the brackets")
+        if isinstance(left.left, ast.BinOp):  # the first of those around three terms
             first = left.left
             rest = changed(node, left=changed(left, left=first.right))
             yield site.put(changed(first, right=rest), "the brackets")

@@ -13,6 +13,7 @@ PLACE = "where it stands, and how far it is indented"
 # The hints of edits that add a line are whole sentences, which speak of the line beside it.
 MISSING_AFTER = "A step is missing after line {}: "
 MISSING_BEFORE = "A step is missing before line {}: "
+OUT_OF_DATE = "which variable has to be brought up to date?"
 
 
 def _blocks(site: Site) -> Iterator[tuple[str, list[Any]]]:
@@ -164,12 +165,16 @@ def missing_steps(site: Site) -> Iterator[Edit]:
         last = getattr(block[-1], "end_lineno", None) or site.line
         steps = [("break", "should the loop go on?")]
         for name in scope.names():
-            kind, hint = scope.kinds[name], "which variable has to be brought up to date?"
+            kind = scope.kinds[name]
             values = [other for other in scope.names(kind, "unknown") if other != name]
             values += {
                 "number": [f"{name} + 1", f"{name} - 1", "0"],
                 "bool": ["True", "False"],
             }.get(kind, [f"{name}[1:]"] * (kind in ("list", "tuple", "str")))
-            steps += [(f"{name} = {value}", hint) for value in values]
-        for step, hint in steps:
-            yield site.put([*block, build(step)], MISSING_AFTER + hint, field, line=last)
+            steps += [(f"{name} = {value}", OUT_OF_DATE) for value in values]
+        added = [(build(step), hint) for step, hint in steps]
+        match getattr(node, "test", None):  # a new best value is noted
+            case ast.Compare(value, _, [ast.Name(best)]) | ast.Compare(ast.Name(best), _, [value]):
+                added.insert(0, (build(f"{best} = _0", value), OUT_OF_DATE))
+        for step, hint in added:
+            yield site.put([*block, step], MISSING_AFTER + hint, field, line=last)

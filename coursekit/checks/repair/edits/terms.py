@@ -120,6 +120,16 @@ def own_pieces(sites: Sequence[Site]) -> list[Any]:
     return list({ast.dump(piece): piece for piece in found}.values())
 
 
+def echoes(sites: Sequence[Site]) -> Iterator[Edit]:
+    """A variable or a number gives way to a small formula that the function has elsewhere."""
+    operands = [site for site in sites if is_operand(site)]
+    formulas = [s for s in operands if isinstance(s.node, ast.BinOp) and size(s.node) <= MAX_CALL]
+    for formula in {ast.dump(site.node): site for site in formulas}.values():
+        for site in operands:
+            if size(site.node) == 1 and site.kind in (formula.kind, "unknown"):
+                yield site.put(formula.node, "the value that is used")
+
+
 def joined_pieces(site: Site, pieces: list[Any]) -> Iterator[Edit]:
     """One of `pieces` joins in, as a term or a factor."""
     if is_number(site) and not isinstance(site.node, ast.Constant):

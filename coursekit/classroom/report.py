@@ -156,4 +156,5 @@ def _summarise(folder: GradingFolder, scores: list[Score], notes: list[str]) -> 
         print(f"  and {len(doubtful) - MOST_LISTED} more")
     for note in notes:
         print(note)
+    print(render.state_of(scores))
     print(f"The marks are in {folder.grades}; the overview is {folder.path / 'class.html'}.")

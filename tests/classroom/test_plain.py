@@ -67,7 +67,7 @@ def test_the_roles_points_and_handout():
         "TEN = 10",
         f"def double(x):\n{BODY}",
         "assert double(1) == 2",
-        "",
+        "# Grading puts its own tests here. Leave this cell as it is.",
         STUB,
         "assert 3 * third == 1",
         "Why?",

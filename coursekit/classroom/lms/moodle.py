@@ -135,7 +135,8 @@ class Worksheet(Gradebook):
 def _as_html(comments: dict[str, str]) -> str:
     """Moodle takes a comment for HTML. Ours is marked, so that others' are never replaced."""
     paragraphs = "".join(
-        f"<p><b>{exercise}:</b></p>{for_mathjax(comment)}" for exercise, comment in comments.items()
+        f"<p><b>{exercise.strip('()')}:</b></p>{for_mathjax(comment)}"
+        for exercise, comment in comments.items()
     )
     return paragraphs and f'<div class="coursekit">{paragraphs}</div>'
 

@@ -55,8 +55,7 @@ def examine(result: Result, submission: Submission, sheet: Sheet, test: Tester) 
     for part in sheet.tests:
         verdict = result.tests[part.id]
         if verdict.doubt or not (verdict.status == "passed" or match.is_untouched(part)):
-            answers = match.answers_behind(part)
-            result.code[part.id] = code_blocks([c for a in answers for c in match.answers[a]])
+            result.code[part.id] = code_blocks(match.work_behind(part))
 
 
 def work_of(match: Match) -> dict[str, str]:

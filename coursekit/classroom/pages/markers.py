@@ -24,6 +24,7 @@ from coursekit.classroom.sheets.sheet import Part, Sheet
 STORED = 1  # the format of what a browser keeps
 FILES_LIMIT = 15 * 2**20  # bytes of attached files in a page, so that it can still go by e-mail
 WORD = re.compile(r"[^\W_]+")
+ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{2,}@(?:[\w-]{2,}\.)+[a-z]{2,}\b(?![([])")  # not X@w.T
 LONGEST_NAME = 5  # words
 
 
@@ -130,10 +131,10 @@ def _more(folder: GradingFolder, results: Iterable[Result]) -> list[dict[str, An
 
 
 def _nameless(blocks: list[Block], student: str) -> list[Block]:
-    """Without the student's full name. One word alone stays: Max may be a maximum."""
+    """Without the student's full name, or any address. One word stays: Max may be a maximum."""
     own = orders(as_handed_in(student))
 
-    def masked(text: str) -> str:
+    def masked(kind: str, text: str) -> str:
         words = list(WORD.finditer(text))
         for start in reversed(range(len(words))):
             for end in range(start + 2, min(start + LONGEST_NAME, len(words)) + 1):
@@ -141,6 +142,6 @@ def _nameless(blocks: list[Block], student: str) -> list[Block]:
                     text = f"{text[: words[start].start()]}[name]{text[words[end - 1].end() :]}"
                     del words[start:]
                     break
-        return text
+        return text if kind == "code" else ADDRESS.sub("[address]", text)
 
-    return [(kind, text if kind in PICTURES else masked(text)) for kind, text in blocks]
+    return [(kind, text if kind in PICTURES else masked(kind, text)) for kind, text in blocks]

@@ -27,6 +27,7 @@ MOST_BARS = 20  # in the histogram of totals
 MOST_MISTAKES = 12
 # What only gets in the way of reading a question: a link's address, a hint's tags.
 MARKUP = re.compile(r"\[([^][]+)\]\([^)\s]+\)|</?(?:details|summary)>")
+HEADING = re.compile(r"^#{2,4} +(.*?)(?: *\([^()]*\bpoints?\))? *$", re.MULTILINE)
 
 Mistakes = Counter[tuple[str, str]]  # how many students made it, by exercise and mistake
 
@@ -64,6 +65,8 @@ def write_feedback(
     exercises = [
         {
             "id": part.id,
+            "heading": heading_of(part, sheet),
+            "code": result.code.get(part.id),
             "out_of": part.points,
             "points": score.points[part.id],
             "asked": question_of(part, sheet) if part.is_written else [],
@@ -114,6 +117,13 @@ def write_exercises(folder: GradingFolder, sheet: Sheet, scores: list[Score], ma
         )
 
 
+def heading_of(part: Part, sheet: Sheet) -> str:
+    """The last heading above it in the handout, other than the sheet's title."""
+    above = sheet.parts[: sheet.parts.index(part)]
+    prose = (p.released.source for p in above if not (p.is_code or p.is_answer))
+    return ["", *HEADING.findall("\n".join(prose))][-1]
+
+
 def question_of(part: Part, sheet: Sheet) -> list[str]:
     before = sheet.parts[: sheet.parts.index(part)]
     asked = (
@@ -151,9 +161,34 @@ def write_class(
         bars=histogram(totals, sheet.points),
         exercises=sorted(exercises, key=lambda exercise: exercise["share"]),
         mistakes=mistakes.most_common(MOST_MISTAKES),
+        state=state_of(scores),
         notes=notes,
+        work={score.student: _work(folder, sheet, score) for score in scores if score.review},
         marking={part.id: _marking(folder, part, scores, marks) for part in sheet.written},
     )
+
+
+def state_of(scores: list[Score]) -> str:
+    """Whether the marks can go out, or what they still wait for."""
+    left = {
+        "submissions to review": sum(bool(score.review) for score in scores),
+        "written answers to mark": sum(len(score.unmarked) for score in scores),
+    }
+    waiting = "; ".join(f"{what}: {count}" for what, count in left.items() if count)
+    if waiting:
+        return f"The marks are not final. {waiting.capitalize()}."
+    return "Every mark is in. Read the notes, then give back the totals and feedback.zip."
+
+
+def _work(folder: GradingFolder, sheet: Sheet, score: Score) -> list[tuple[str, str]]:
+    """The pages that show what a student in review has handed in, as (label, address)."""
+    pages = [
+        (part.id, f"{'written' if part.is_written else 'code'}/{file_name(part.id)}.html")
+        for part in sheet.exercises
+        if any(reason.startswith(f"{part.id}: ") for reason in score.review)
+    ]
+    result = folder.result(score.student)
+    return pages + [("more", "more.html")] * bool(result and (result.remarks or result.attachments))
 
 
 def _marking(

@@ -64,6 +64,9 @@ def explain(
     if verdict.status == "failed" and (name := _never_asked_for(outcome, test, match, troubles)):
         doubt = f"its test uses {name}, which the handout neither gives nor asks for"
         return replace(verdict, doubt=doubt, unsettled=True)
+    if name := _defined_below(outcome, test, match):
+        message = f"{verdict.message}\n\n{name} is defined only further down. Move its cell up."
+        verdict = replace(verdict, message=message.strip(), mistake="defines a name too late")
     if found := ELSEWHERE.search(verdict.message + verdict.withheld):
         return replace(verdict, doubt=f"it needs something that is not here ({found[1]})")
     return verdict
@@ -116,6 +119,17 @@ def _never_asked_for(outcome: Outcome, test: Part, match: Match, troubles: list[
         for part in match.sheet.parts
     )
     return name if name in imports_of_the_model(match) or not (asked or was_lost) else ""
+
+
+def _defined_below(outcome: Outcome, test: Part, match: Match) -> str:
+    """A name that an answer misses, because the cell that defines it stands after the test."""
+    undefined = UNDEFINED.search(f"{outcome.error}: {outcome.message}")
+    seats = [k for k, cell in enumerate(match.cells) if match.origin.get(cell) is test]
+    if not (undefined and seats):
+        return ""
+    used = any(undefined[1] in cell.words for cell in match.work_behind(test))
+    defined = [k for k, cell in enumerate(match.cells) if undefined[1] in cell.names]
+    return undefined[1] if used and defined and defined[0] > seats[0] else ""
 
 
 def imports_of_the_model(match: Match) -> set[str]:

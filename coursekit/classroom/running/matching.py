@@ -67,6 +67,14 @@ class Match:
         earlier = [part for part in self.answers if self.place[part] < self.place[test]]
         return [part for part in earlier if self.names(part) & test.cell.words] or earlier[-1:]
 
+    def work_behind(self, test: Part) -> list[Cell]:
+        """The student's cells for those answers, and the cells with helpers that these use."""
+        cells = [cell for part in self.answers_behind(test) for cell in self.answers[part]]
+        needed = {word for cell in cells for word in cell.words}
+        given = {name for part in self.sheet.parts for name in part.released.functions}
+        given |= {name for cell in cells for name in cell.functions}
+        return cells + [cell for cell in self.cells if (cell.functions - given) & needed]
+
     def is_untouched(self, test: Part) -> bool:
         """Whether every answer that a test examines is still a stub."""
         stubs = {part.released.text for part in self.answers}

@@ -32,6 +32,7 @@ LINE = re.compile(
 NEARLY = re.compile(
     rf"(?:#|<!--)\s*[^\W\d]+( [^\W\d]+)?\s*:\s*\S+{UNIT}\W*|# *(?i:test) *:[\d., ]+"
 )
+RESERVED = "# Grading puts its own tests here. Leave this cell as it is."
 FORMS = "'# answer', '# test: 2 points', '# hidden test: 2 points' or '# written: 2 points'"
 
 
@@ -191,6 +192,6 @@ def _fenced(cell: Cell, role: str) -> str:
     """The source, with the markers that its role implies."""
     if role == "hidden test":
         lines = [line for line in cell.source.split("\n") if not MARKER.search(line)]
-        return "\n".join([f"### BEGIN {HIDDEN}", *lines, f"### END {HIDDEN}"])
+        return "\n".join([RESERVED, f"### BEGIN {HIDDEN}", *lines, f"### END {HIDDEN}"])
     is_answer = cell.kind == "code" and "solution" in FLAGS[role]
     return fenced_answer(cell) if is_answer and not MARKER.search(cell.source) else cell.source

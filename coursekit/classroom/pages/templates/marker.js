@@ -19,7 +19,7 @@ const MOST_REUSED = 12;
 const idOf = (key) => `${key.student} ${key.exercise}`;
 const rows = new Map(handedIn.map((row) => [idOf(row), row]));
 const lastHandedIn = Math.max(0, ...handedIn.map((row) => row.saved));
-let at = 0;
+let at = -1;
 let lastSaved = lastHandedIn;
 
 /** @type {(action: (storage: Storage) => void) => void} */
@@ -227,6 +227,7 @@ function onKey(event) {
       ...Object.fromEntries(boxes().map((box, k) => [k + 1, () => box.click()])),
       0: () => markByTicks(true),
       arrowright: () => go(at + 1),
+      enter: !field.matches("button, summary, a") && (() => go(at + 1)),
       arrowleft: () => go(at - 1),
       u: goToUnmarked,
       m: () => byId("mark").select(),
@@ -263,5 +264,6 @@ if (answers.length) {
   withStorage((storage) => {
     at = answers.findIndex((answer) => idOf(answer) === storage[`${store} at`]);
   });
-  go(at);
+  if (at < 0) goToUnmarked();
+  else go(at);
 }

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import warnings
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -95,6 +96,8 @@ def _fingerprint(jobs: list[tuple], beside: Path) -> str:
 def _run(path: Path, jobs: dict[int, tuple], folder: Path) -> None:
     folder.mkdir(parents=True)
     (folder / "frames.jsonl").touch()
+    # On Windows, pyzmq warns that it needs one more thread, which does no harm.
+    warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
     # With no folder of kernels to look in, "python3" is the Python that is running.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     notebook = nbformat.v4.new_notebook()

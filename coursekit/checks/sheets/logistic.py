@@ -204,6 +204,10 @@ EXERCISES = [
             _bowl([3], [4], 0.25, 1),
             _bowl([1], [4], 2.0, 1),
             _bowl([1, 7], [64, 1], 0.5, 4),
+            *(_bowl([c], [w], rate, 4) for c in (1, 3, 7) for w, rate in [(1, 0.5), (7, 4.0)]),
+            *(_bowl([c, 11 - 2 * c], [7, 1], 4.0, 4) for c in (3, 5)),
+            _bowl([3, 7], [8, 1], 0.5, 3),
+            _bowl([5, 1, 7], [4, 4, 1], 1.0, 3),
         ],
         generate=_random_bowl,
         mistakes={

@@ -124,6 +124,8 @@ def shapes(site: Site) -> Iterator[Edit]:
         yield site.put(rows, "whether the rows are separate lists, or one list many times")
     if isinstance(node, ast.BinOp) and site.scope.numpy and kind != "number":
         yield site.put(build("_np.outer(_0, _1)", node.left, node.right), "the shapes")
+    if kind in ("array", "list", "dict", "set") and isinstance(node, ast.Name | ast.Subscript):
+        yield from site.wrap(COPY, "_0.copy()")  # before astype, which copies too
     if kind == "array":
         if site.value.ndim == 1:
             yield from site.wrap("the shapes", "_0[:, None]")
@@ -132,8 +134,6 @@ def shapes(site: Site) -> Iterator[Edit]:
             yield from site.wrap("the shapes", "_0.ravel()", "_0[:, None]", "_0[..., None]")
         wanted = "int" if site.value.dtype == float else "float"
         yield from site.wrap("the dtype", f"_0.astype({wanted})")
-    if kind in ("array", "list", "dict", "set") and isinstance(node, ast.Name | ast.Subscript):
-        yield from site.wrap(COPY, "_0.copy()")
     if kind == "list" and site.scope.numpy:
         yield from site.wrap("the difference between a list and an array", "_np.array(_0)")
     if isinstance(site.value, float) and not isinstance(node, ast.Constant):

@@ -244,7 +244,12 @@ EXERCISES = [
     Exercise(
         "two_point_svm",
         reference=_two_point,
-        examples=[floats(negative=[1], positive=[5]), floats(negative=[0, 0], positive=[3, 4])],
+        examples=[
+            floats(negative=[1], positive=[5]),
+            floats(negative=[0, 0], positive=[3, 4]),
+            floats(negative=[-1], positive=[1]),
+            floats(negative=[4], positive=[3]),
+        ],
         generate=_two_points,
         mistakes={
             **_by_any_anchor(

@@ -147,6 +147,7 @@ EXERCISES = [
             floats(X=[[1]], y=[1], w=[2], b=-2.0, C=3.0),
             floats(X=[[1]], y=[-1], w=[2], b=1.0, C=1.0),
             floats(X=[[900], [-900]], y=[-1, -1], w=[1], b=0.0, C=1.0),
+            floats(X=[[-2, 2], [3, -3]], y=[1, 1], w=[0, 0], b=0.0, C=10.0),
         ],
         generate=_model,
         mistakes={
@@ -204,10 +205,11 @@ EXERCISES = [
             _bowl([3], [4], 0.25, 1),
             _bowl([1], [4], 2.0, 1),
             _bowl([1, 7], [64, 1], 0.5, 4),
-            *(_bowl([c], [w], rate, 4) for c in (1, 3, 7) for w, rate in [(1, 0.5), (7, 4.0)]),
-            *(_bowl([c, 11 - 2 * c], [7, 1], 4.0, 4) for c in (3, 5)),
-            _bowl([3, 7], [8, 1], 0.5, 3),
-            _bowl([5, 1, 7], [4, 4, 1], 1.0, 3),
+            *(_bowl([c], [1], 0.5, 4) for c in (3, 5, 7, 11)),
+            *(_bowl([c], [7], 4.0, 4) for c in (1, 3, 7)),
+            _bowl([1, 11], [7, 1], 4.0, 4),
+            _bowl([3, 11], [8, 1], 0.5, 3),
+            _bowl([5, 11, 11], [4, 4, 1], 1.0, 3),
         ],
         generate=_random_bowl,
         mistakes={
@@ -232,7 +234,10 @@ EXERCISES = [
     Exercise(
         "standardised_to_raw",
         reference=lambda w, b, mean, scale: (w / scale, b - (w / scale) @ mean),
-        examples=[floats(w=[6], b=1.0, mean=[10], scale=[2])],
+        examples=[
+            floats(w=[6], b=1.0, mean=[10], scale=[2]),
+            floats(w=[-5, 1], b=2.0, mean=[2, -2], scale=[10, 2]),
+        ],
         generate=_standardised_model,
         mistakes={
             "The weights are right, but subtracting the mean moves the bias too.": (

@@ -155,6 +155,8 @@ def _verify_wide_code(result: Any, K: int) -> str | tuple[str, str] | None:
     return None
 
 
+ONE = np.array([1.0])
+LOPSIDED = (ONE, -1.0, "a", (ONE, -4.0, (ONE, -3.0, (ONE, -2.0, "b", "c"), "d"), "e"))
 EXERCISES = [
     Exercise(
         "code_distance",
@@ -191,6 +193,11 @@ EXERCISES = [
             {"train": one_perceptron_pass}
             | floats(X=[[-2], [0], [2]], y=np.array([7, 3, 5]), X_new=[[x]])
             for x in (-2, -1, 0, 1)
+        ]
+        + [
+            {"train": one_perceptron_pass}
+            | floats(X=[[-2], [-2], [1], [3], [2], [3]], y=np.array([4, 3, 7, 8, 7, 0]))
+            | floats(X_new=[[-2], [-1]])
         ],
         generate=_labelled,
         mistakes={
@@ -220,7 +227,8 @@ EXERCISES = [
         examples=[
             {"tree": (np.array([1.0]), -2.0, "a", "b"), "x": np.array([x])} for x in (1.0, 2.0, 3.0)
         ]
-        + [{"tree": "wren", "x": np.array([1.0])}],
+        + [{"tree": "wren", "x": np.array([1.0])}]
+        + [{"tree": LOPSIDED, "x": np.array([x])} for x in (0.5, 1.5, 2.5, 3.5, 4.5)],
         generate=_forked,
         mistakes={
             "A score of exactly 0 goes left.": partial(_walk, slip="zero"),
@@ -275,6 +283,10 @@ EXERCISES = [
             floats(F=[[-1, -1, 1e6]], K=3),
             floats(F=[[-1, -1, 1, -1, -1, 9]], K=4),
             floats(F=[[-3, -1, 9, -1, -1, -1]], K=4),
+        ]
+        + [  # so many rows that the rare kinds of tie are among them
+            {"F": np.random.default_rng(K).integers(-4, 5, (190, K * (K - 1) // 2)) * 1.0, "K": K}
+            for K in (4, 5)
         ],
         generate=_duels,
         mistakes={

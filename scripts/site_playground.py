@@ -1,5 +1,6 @@
 """The playground in a page: the widget's own module, with the book's Python to answer it."""
 
+import re
 from typing import Any
 
 from site_markup import macros
@@ -8,6 +9,13 @@ from coursekit.explore.playground_setup import fitted, playground, setup
 from coursekit.playground import SCRIPT
 
 SOLVER = "textbook"  # the others need SciPy
+PICTURE = re.compile(r"^!\[.*\n\n", re.MULTILINE)
+INSTALL = "Get a copy of this repository"
+WAY_IN = (
+    "**You need not install anything.** Here you can move the lessons' controls, and have your "
+    "exercises checked. Begin with [lesson 00](notebooks/00_start_here.ipynb).\n\n"
+    "## On your own computer\n\nIn Jupyter you can also change and run the lessons' code."
+)
 
 
 def playground_markup(state: dict[str, Any]) -> str:
@@ -17,8 +25,10 @@ def playground_markup(state: dict[str, Any]) -> str:
 
 
 def with_playground(front_page: str) -> str:
-    """The Markdown of the front page, with a playground right below its title."""
-    title, rest = front_page.split("\n", 1)
+    """The README as a front page: a playground for its picture, and a way in with no install."""
+    title, rest = PICTURE.sub("", front_page).split("\n", 1)
+    rest = rest.replace(INSTALL, f"{WAY_IN} {INSTALL}", 1)
     invitation = "Drag a point, or add some, and watch the classifier follow."
     markup = playground_markup(playground()._state)
-    return f"{title}\n\n{invitation}\n\n````{{raw}} html\n{markup}\n````\n{rest}"
+    raw = f"````{{raw}} html\n{markup}\n````"
+    return "\n\n".join([title, invitation, raw, rest])

@@ -217,6 +217,13 @@ def small_course(tmp_path):
     return root
 
 
+def test_the_front_page_offers_the_browser_before_the_install(site):
+    front = BeautifulSoup((site / "index.html").read_bytes(), "html.parser").article
+    assert front.text.index("need not install") < front.text.index("pip install")
+    assert front.find("a", string="lesson 00")["href"] == "notebooks/00_start_here.html"
+    assert not front.select("img[src$='explorer.png']")
+
+
 def test_a_link_to_a_solution_becomes_plain_text(small_course, tmp_path):
     readme = "# Course\n\nSee [the answers](solutions/worked.ipynb).\n"
     (small_course / "README.md").write_text(readme, encoding="utf-8")

@@ -126,9 +126,10 @@ def _remarks(model: Any, n_support: int, n: int) -> list[str]:
 def _no_margin(error: NotSeparableError, n_classes: int) -> str:
     which = "the two classes" if n_classes == 2 else "the two sides of one of the binary problems"
     advice = "Move a point, or choose the soft margin."
+    advice += " Or divide the three classes in another way." * (n_classes > 2)
     if error.point is None:
         return f"No line was found between {which}: they overlap, or nearly touch. {advice}"
     return (
         f"No line separates {which}, so there is no hard margin: "
-        f"the cross lies in the convex hulls of both. {advice}"
+        f"the point marked × lies in the convex hulls of both. {advice}"
     )

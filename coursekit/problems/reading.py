@@ -77,8 +77,9 @@ def read(typed: str, count: int) -> Numbers:
             found = len(numbers)
     if doubt or found is None:
         raise doubt or Unreadable(complaint)
-    wanted = "one number" if count == 1 else f"{count} numbers, with a comma and a space between"
-    raise Unreadable(f"The answer is {wanted}. Yours has {found}.")
+    wanted = "one number" if count == 1 else f"{count} numbers"
+    advice = " A comma between two numbers needs a space after it." * (count > 1 and "," in text)
+    raise Unreadable(f"The answer is {wanted}. Yours has {found}.{advice}")
 
 
 class Parser:

@@ -17,6 +17,8 @@ from coursekit.classroom.pages.typeset import MARK, MARKED, PIECE, UNWRITABLE
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 MARKDOWN.validateLink = lambda url: True  # type: ignore[method-assign]  # `cleaned` decides
+COLUMNS = 85  # of code that fit across a slide
+COMMENTED = re.compile(r'(.*\S) +(<span class="c1">[^<]*</span>)')
 COLOURS = HtmlFormatter(nowrap=True)
 
 
@@ -81,8 +83,16 @@ def cleaned(page: str) -> Markup:
 
 
 def listing(code: str) -> Markup:
-    """Python in colour. A line is an element, so that a long one can wrap under its own start."""
-    lines = highlight(code, PythonLexer(), COLOURS).splitlines()
+    """Python in colour. A line is an element, so that a long one can wrap under its own start.
+
+    The comment of such a line goes above it: wrapped, it would seem to speak of the next.
+    """
     row = Markup('<span class="line" style="--indent: {}ch">{}\n</span>')
-    rows = (row.format(len(line) - len(line.lstrip()) + 4, Markup(line)) for line in lines)
+    rows = []
+    for line in highlight(code, PythonLexer(), COLOURS).splitlines():
+        indent = len(line) - len(line.lstrip())
+        is_long = len(html.unescape(re.sub("<.*?>", "", line))) > COLUMNS
+        found = COMMENTED.fullmatch(line) if is_long else None
+        for part in [" " * indent + found[2], found[1]] if found else [line]:
+            rows.append(row.format(indent + 8, Markup(part)))
     return Markup("<pre>{}</pre>").format(Markup().join(rows))

@@ -16,6 +16,7 @@ for (const form of document.querySelectorAll(/** @type {"form"} */ ("form.proble
     if (form.classList.contains("busy")) return;
     form.classList.add("busy");
     part(".note").textContent = python.loaded ? "" : "Loading Python, about 20 MB…";
+    if (!python.loaded) part(".note").scrollIntoView({ block: "nearest" });
     try {
       const values = [form.dataset.name, part(".seed").textContent, ...rest];
       show(await python.call(`book.problems:${name}`, values));
@@ -35,6 +36,7 @@ for (const form of document.querySelectorAll(/** @type {"form"} */ ("form.proble
         const silent = inputs[k].value !== typed[k] || (started && !typed[k].trim());
         verdicts[k].textContent = silent ? "" : `${right ? "✓" : "✗"} ${message}`;
         verdicts[k].classList.toggle("passed", right);
+        if (inputs[k] === document.activeElement) verdicts[k].scrollIntoView({ block: "nearest" });
       });
     });
   });

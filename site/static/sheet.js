@@ -109,12 +109,14 @@ document.addEventListener("DOMContentLoaded", () => {
     box.classList.add("busy");
     verdict.className = "verdict";
     verdict.textContent = "Waiting for another check…";
+    verdict.scrollIntoView({ block: "nearest" });
     queue = queue.then(async () => {
       verdict.textContent = python.loaded ? "Checking…" : "Loading Python, about 20 MB…";
       stop.hidden = false;
       const text = await runTo(box).catch((error) => error.message);
       verdict.textContent = text;
       verdict.classList.toggle("passed", /(^|\n)✓ .*$/.test(text));
+      if (box.contains(document.activeElement)) verdict.scrollIntoView({ block: "nearest" });
       if (document.activeElement === stop) part(box, "button", ".check").focus();
       stop.hidden = true;
       box.classList.remove("busy");

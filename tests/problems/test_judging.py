@@ -48,6 +48,7 @@ def test_a_right_answer_in_any_usual_spelling(value, typed):
         (F(212), "211.9999", "Close"),
         ([F(1), F(2), F(3)], "1, 5, 3", "Only entry 2 is wrong"),
         ([F(1), F(2)], "1", "2 numbers"),
+        ([F(1), F(2), F(3)], "1,2 3,4 5,6 7", "needs a space after it"),
         ([F(1), F(2)], "b = 1, w = 2", "Leave out the names"),
         (F(2), "b = 1, w = 2", "Leave out the names"),
         (F(3, 2), "1 1/2", "Yours has 2"),

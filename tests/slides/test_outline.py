@@ -5,13 +5,14 @@ import json
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from classroom.mock import refused, run
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from coursekit.classroom.sheets.notebook import cells_of
 from coursekit.publish.thinning import numbers_in
 from coursekit.slides.deck import Deck
-from coursekit.slides.markup import phrase
+from coursekit.slides.markup import listing, phrase
 from coursekit.slides.pieces import pieces_of
 
 LESSONS = sorted(Path(__file__).parents[2].glob("notebooks/*.ipynb"))[1:]
@@ -159,3 +160,11 @@ def test_only_a_deck_is_overwritten(tmp_path):
 
 def test_a_notebook_that_was_never_run_is_reported(tmp_path):
     assert "no outputs" in Deck(write(tmp_path, new_code_cell("plot()"))).warnings[0]
+
+
+def test_the_comment_of_a_line_that_wraps_goes_above_it():
+    long = f"    total = {' + '.join(['weight'] * 8)}"
+    code = f"if ready:  # short\n{long}  # all eight of them\n{long} + len('a  # b')"
+    lines = BeautifulSoup(listing(code), "html.parser").text.splitlines()
+    assert lines[:3] == ["if ready:  # short", "    # all eight of them", long]
+    assert lines[3:] == [f"{long} + len('a  # b')"]

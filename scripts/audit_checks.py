@@ -1,7 +1,7 @@
 """Audit the built-in exercises at full size: every variant of every right answer, 50 seeds.
 
-python scripts/audit_checks.py                    # all sheets
-python scripts/audit_checks.py kernels rbf_gram   # some sheets or exercises
+python scripts/audit_checks.py                       # all of them, which takes hours
+python scripts/audit_checks.py rbf_gram kernel_bias  # some
 """
 
 import sys
@@ -10,17 +10,12 @@ from pathlib import Path
 from coursekit.checks import audit
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from checks.test_answers import TOPICS, answers_of
+from checks.test_auditing import AUDITED, is_editable
 
 if __name__ == "__main__":
-    wanted = set(sys.argv[1:] or TOPICS)
-    chosen = [
-        (exercise, right)
-        for topic in TOPICS
-        for exercise, right, _ in answers_of(topic)
-        if wanted & {topic, exercise.id}
-    ]
-    if unknown := wanted - {*TOPICS, *(exercise.id for exercise, _ in chosen)}:
-        sys.exit(f"There is no sheet or exercise {', '.join(sorted(unknown))}.")
-    sound = [audit(exercise, *right) for exercise, right in chosen]
+    wanted = sys.argv[1:] or list(AUDITED)
+    if unknown := set(wanted) - set(AUDITED):
+        sys.exit(f"There is no audit of {', '.join(sorted(unknown))}.")
+    chosen = (AUDITED[name] for name in wanted)
+    sound = [audit(exercise, *filter(is_editable, right)) for exercise, right in chosen]
     sys.exit(not all(sound))

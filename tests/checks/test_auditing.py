@@ -10,30 +10,27 @@ from checks.test_answers import TOPICS, answers_of
 
 from coursekit.checks import Exercise, audit
 from coursekit.checks.auditing import gaps
+from coursekit.checks.repair.source import Unreadable, definitions
 from coursekit.checks.sheets import exercises
 from coursekit.checks.verdict import judge
 
 BUILT_IN = {exercise.id: exercise for exercise in exercises()}
 SHARE = 40  # one variant in so many
-AUDITED = [  # add an exercise here when its gaps are closed
-    "perceptron_criterion",
-    "perceptron_step",
-    "slack_report",
-    "soft_margin_objective",
-    "squared_hinge_gradient",
-    "optimal_biases",
-    "kernel_scores",
-    "rbf_gram",
-    "dual_objective",
-    "quadratic_kernel_map",
-    "kernel_bias",
-    "hinge_subgradient",
-    "hyperplane_margin",
-    "support_rows",
-    "roc_points",
-    "pairs_in_order",
-    "mean_precision",
-]
+BY_ACCURACY = {"first_car_model", "best_car_model"}  # their sheet warns of passing by luck
+AUDITED = {
+    exercise.id: (exercise, right)
+    for topic in TOPICS
+    for exercise, right, _ in answers_of(topic)
+    if exercise.id not in BY_ACCURACY
+}
+
+
+def is_editable(answer):
+    """An oracle that calls networkx, say, has no slips of ours to make."""
+    try:
+        return bool(definitions(answer))
+    except Unreadable:
+        return False
 
 
 def hinge(margins):
@@ -73,9 +70,9 @@ def test_it_needs_an_answer_with_source():
 
 @pytest.mark.parametrize("name", AUDITED)
 def test_a_variant_that_passes_at_home_passes_in_grading(name):
-    exercise, right, _ = next(row for t in TOPICS for row in answers_of(t) if row[0].id == name)
+    exercise, right = AUDITED[name]
     part = slice(zlib.crc32(name.encode()) % SHARE, None, SHARE)
-    found = gaps(exercise, [exercise.reference, *right], range(5), part)
+    found = gaps(exercise, [exercise.reference, *filter(is_editable, right)], range(5), part)
     assert [gap.change for gap in found] == []
 
 

@@ -204,6 +204,7 @@ EXERCISES = [
             {"nodes": ["C", "O", "C"], "edges": [(0, 1, "single"), (1, 2, "single")]},
             {"nodes": ["Cl", "C", "Br"], "edges": [(0, 1, "single"), (1, 2, "aromatic")]},
             {"nodes": ["C", "O", "N", "S", "P", "F"], "edges": []},
+            {"nodes": ["C", "C", "C"], "edges": [(1, 2, "single")]},
         ],
         generate=_graph,
         mistakes={
@@ -261,6 +262,14 @@ EXERCISES = [
             _plain("CCC", [(0, 1), (1, 2), (2, 0)], "CCC"),
             _plain("CCC", [(0, 1), (1, 2), (2, 0)], "CCCC"),
             _plain("CCOC", [(0, 1), (1, 2), (2, 3)], "CCOC"),
+            {"nodes": ["O", "O", "C"], "edges": [], "pattern": ["O", "O", "C"]},
+            {"nodes": ["O", "C", "C"], "edges": [(2, 1, "double")], "pattern": ["C", "C", "C"]},
+            {"nodes": ["C", "O", "C"], "edges": [], "pattern": ["O", "C", "O"]},
+            {
+                "nodes": ["C", "C", "C"],
+                "edges": [(0, 1, "double"), (2, 0, "single")],
+                "pattern": ["C", "C", "C"],
+            },
         ],
         generate=lambda rng, size: (
             _graph(rng, size) | {"pattern": rng.choice(["C", "C", "O"], 2 + size % 4).tolist()}

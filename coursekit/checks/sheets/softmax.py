@@ -249,7 +249,11 @@ EXERCISES = [
     Exercise(
         "biases_for_new_shares",
         reference=lambda b, old, new: _centred(b + np.log(new / old)),
-        examples=[floats(b=[0, 0], old_shares=[0.5, 0.5], new_shares=[0.9, 0.1])],
+        examples=[
+            floats(b=[0, 0], old_shares=[0.5, 0.5], new_shares=[0.9, 0.1]),
+            floats(b=[-3, -3], old_shares=[0.4, 0.6], new_shares=[0.4, 0.6]),
+            floats(b=[2, 2, -3], old_shares=[0.35, 0.35, 0.3], new_shares=[0.3, 0.3, 0.4]),
+        ],
         generate=_shares,
         mistakes={
             "These give the right probabilities, but they do not sum to 0.": (

@@ -25,8 +25,8 @@ def _one_hot(values: list[str], categories: list[str], slip: str = "") -> Matrix
     columns = {"sorted": sorted(categories), "own": sorted(set(values))}.get(slip, categories)
     if slip == "raises":
         return np.eye(len(columns))[[columns.index(value) for value in values]]
-    match = str.__contains__ if slip == "part" else str.__eq__
-    coded = np.array([[match(column, value) for column in columns] for value in values], float)
+    rows = [[v in column if slip == "part" else v == column for column in columns] for v in values]
+    coded = np.array(rows, float)
     if slip in ("first", "last"):
         coded[~coded.any(axis=1), 0 if slip == "first" else -1] = 1
     return coded

@@ -228,7 +228,8 @@ EXERCISES = [
             {"tree": (np.array([1.0]), -2.0, "a", "b"), "x": np.array([x])} for x in (1.0, 2.0, 3.0)
         ]
         + [{"tree": "wren", "x": np.array([1.0])}]
-        + [{"tree": LOPSIDED, "x": np.array([x])} for x in (0.5, 1.5, 2.5, 3.5, 4.5)],
+        + [{"tree": LOPSIDED, "x": np.array([x])} for x in (0.5, 1.5, 2.5, 3.5, 4.5)]
+        + [{"tree": (np.ones(2), 0.0, "a", (np.ones(2), -3.0, "b", "c")), "x": np.ones(2)}],
         generate=_forked,
         mistakes={
             "A score of exactly 0 goes left.": partial(_walk, slip="zero"),

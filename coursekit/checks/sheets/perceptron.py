@@ -255,6 +255,7 @@ EXERCISES = [
             floats(X=[[1], [-1]], y=[1, -1], epochs=1),
             floats(X=[[1], [2], [3]], y=[1, -1, 1], epochs=1),
             floats(X=[[1], [2], [3]], y=[1, -1, 1], epochs=3),
+            floats(X=[[-3], [-1], [1], [-1]], y=[-1, 1, 1, 1], epochs=5),
         ],
         generate=lambda rng, size: _samples(rng, size + 2) | {"epochs": int(rng.integers(1, 6))},
         mistakes={

@@ -176,6 +176,7 @@ EXERCISES = [
             _example([1, 0], scores=[1, 2], L=[[0, 3], [1, 0]]),
             _example([1, 0, 1], scores=[1, 2, 3], L=[[0, 1], [1, 0]]),
             _example([0, 1], scores=[1, 2], L=[[0, 2], [5, 1]]),
+            _example([1, 0], scores=[1, 2], L=[[0, 1], [1, 0]]),  # flagging all ties with none
         ],
         generate=_priced,
         mistakes=_slips(

@@ -284,6 +284,9 @@ EXERCISES = [
             floats(F=[[-1, -1, 1e6]], K=3),
             floats(F=[[-1, -1, 1, -1, -1, 9]], K=4),
             floats(F=[[-3, -1, 9, -1, -1, -1]], K=4),
+            floats(F=[[-2, 2, -1, -1, 1, 0]], K=4),
+            floats(F=[[-3, -1, 2, 2, 0, 0, 0, -1, 4, -4]], K=5),
+            floats(F=[[1, -4, -4, 1, -1, -4, 2, 2, -2, 3]], K=5),
         ]
         + [  # so many rows that the rare kinds of tie are among them
             {"F": np.random.default_rng(K).integers(-4, 5, (190, K * (K - 1) // 2)) * 1.0, "K": K}

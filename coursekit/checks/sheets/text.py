@@ -307,6 +307,10 @@ EXERCISES = [
             floats(scores=[1, 1], y=[1, -1], min_precision=0.75),
             floats(scores=[1, 1], y=[-1, 1], min_precision=0.75),
             floats(scores=[4, 3, 2, 1], y=[1, -1, 1, 1], min_precision=0.75),
+            floats(scores=[0, 0, 1], y=[-1, 1, 1], min_precision=0.75),
+            floats(scores=[-2, 3, 2, -2, 4], y=[-1, 1, -1, 1, 1], min_precision=0.625),
+            floats(scores=[-2, -1, 2, 2, 2], y=[-1, -1, 1, 1, -1], min_precision=0.75),
+            floats(scores=[0, -1, -1, -1, -1, 3], y=[1, 1, 1, 1, -1, 1], min_precision=1.0),
         ],
         generate=_scores,
         mistakes={

@@ -199,7 +199,7 @@ EXERCISES = [
             floats(x=[1], y=-1.0, w=[1], b=-4.0),
             floats(x=[-1], y=1.0, w=[0], b=3.0),
             floats(x=[1, 0], y=-1.0, w=[10**9, 0], b=0.0),
-            floats(x=[0], y=1.0, w=[108], b=2.0),
+            floats(x=[0.5], y=1.0, w=[0], b=2.0),
         ],
         generate=_deep_mistake,
         mistakes={

@@ -55,10 +55,15 @@ def _split(rng: np.random.Generator, size: int) -> Inputs:
     return {"X_train": X_train, "y_train": y[train], "X_test": X_test}
 
 
+# A set of strings has another order in each kernel, so an answer that leaves a tie to a set could
+# pass by luck. A set of whole numbers has one order: {9, 16} starts with 16, {9, 10} with 9.
+SET_TIES = [([9, 16], [9]), ([9, 10], [9])]
+
+
 def _baseline(y_train: Labels, y_test: Labels, slip: str = "") -> float:
     counts = Counter(y_test if slip == "chosen on test" else y_train)
     candidates = list(counts) if slip == "first seen" else sorted(counts)
-    guess = max(candidates, key=lambda label: counts[label])
+    guess = max(set(y_train) if slip == "set" else candidates, key=lambda label: counts[label])
     return float(np.mean((y_train if slip == "scored on train" else y_test) == guess))
 
 
@@ -111,7 +116,7 @@ EXERCISES = [
         reference=_baseline,
         examples=[
             {"y_train": np.array(list(train)), "y_test": np.array(list(test))}
-            for train, test in [("aab", "abb"), ("ba", "a"), ("abb", "bbc")]
+            for train, test in [("aab", "abb"), ("ba", "a"), ("abb", "bbc"), *SET_TIES]
         ],
         generate=_labels,
         mistakes={
@@ -123,6 +128,9 @@ EXERCISES = [
             ),
             "A tie goes to the class that is first in sorted order, not first in the list.": (
                 partial(_baseline, slip="first seen")
+            ),
+            "A tie goes to the class that is first in sorted order. A set is not sorted.": (
+                partial(_baseline, slip="set")
             ),
             "That is 0 on every input. Are you comparing the labels with a position or a count, "
             "in place of the class that it belongs to?": lambda y_train, y_test: 0,

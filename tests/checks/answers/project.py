@@ -58,6 +58,7 @@ WRONG = {
         (lambda y_train, y_test: baseline_by_unique(y_train, y_train), "training labels"),
         (lambda y_train, y: np.mean(y == Counter(y_train).most_common(1)[0][0]), "tie"),
         (lambda y_train, y: np.mean(y == Counter(y_train).most_common(1)[0][1]), "or a count"),
+        (lambda y_train, y: np.mean(y == max(set(y_train), key=list(y_train).count)), "A set"),
     ],
     "first_car_model": [
         (answer(Ordinal(), SOFTMAX), "hardly better"),

@@ -75,6 +75,12 @@ def _folded(rng: np.random.Generator, size: int) -> Inputs:
     return {"X": X, "y": y, "fold": rng.permutation(np.arange(n) % k)}
 
 
+def _choosing(values: list[int], x: list[int], signs: str, fold: str) -> Inputs:
+    """An example of nested cross-validation, with a sign and the digit of a fold for each x."""
+    data = floats(X=[[x_i] for x_i in x], y=[float(f"{sign}1") for sign in signs])
+    return {"learn": neighbours, "values": values, **data, "fold": np.array([*fold], dtype=int)}
+
+
 def _accuracies(learn: Any, X: Matrix, y: Signs, fold: Indices, slip: str = "") -> Any:
     right = []
     for j in range(fold.max() + (slip != "short")):
@@ -296,6 +302,23 @@ EXERCISES = [
     Exercise(
         "nested_accuracy",
         reference=_nested,
+        examples=[
+            _choosing([1, 5], [25, 19, 7, 21, 0, 17], "-+++++", "212100"),
+            _choosing([1, 5], [14, 8, 0, 17, 18, 8], "----+-", "120201"),
+            _choosing([5, 1], [5, 9, 5, 17, 7, 18, 19], "-+-+-+-", "1032210"),
+            _choosing(
+                [1, 3, 5], [6, 2, 0, 22, 10, 7, 17, 3, 2, 3, 28], "+++-++-++-+", "22201001133"
+            ),
+            _choosing(
+                [3, 5, 1], [4, 22, 1, 28, 10, 6, 5, 14, 16, 15, 7], "++--++++--+", "20112033201"
+            ),
+            _choosing(
+                [3, 1, 5],
+                [22, 11, 0, 6, 6, 27, 10, 17, 19, 19, 21, 14, 14],
+                "--++++--+----",
+                "3321001002312",
+            ),
+        ],
         generate=lambda rng, size: (
             {"learn": neighbours, "values": rng.permutation([1, 3, 5]).tolist()[: 2 + (size > 3)]}
             | _folded(rng, size + 1)

@@ -72,8 +72,10 @@ def _vote(F: Matrix, K: int, slip: str = "") -> Indices:
 
 
 def _duels(rng: np.random.Generator, size: int) -> Inputs:
+    """Rows whose support is tied too are left to the examples, since rounding can decide them."""
     K = 3 + size % 3
-    return {"F": _whole(rng, size, K * (K - 1) // 2), "K": K}
+    F = _whole(rng, size + 20, K * (K - 1) // 2)
+    return {"F": F[_vote(F, K) == _vote(F, K, "last")][:size], "K": K}
 
 
 def _walk(tree: Any, x: Vector, slip: str = "") -> tuple[Any, int]:

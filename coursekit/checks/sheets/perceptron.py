@@ -227,6 +227,9 @@ EXERCISES = [
             floats(X=[[1], [2]], y=[-1, 1], max_epochs=20),
             floats(X=[[0, 0], [0, 1], [1, 0], [1, 1]], y=[1, 1, 1, -1], max_epochs=20),
             floats(X=[[0, 0], [0, 1], [1, 0], [1, 1]], y=[-1, 1, 1, -1], max_epochs=20),
+            floats(X=[[-3, -3], [1, 3]], y=[1, 1], max_epochs=4),
+            floats(X=[[-2, 2, 4], [-1, 0, -3], [1, 3, -4]], y=[1, 1, -1], max_epochs=1),
+            floats(X=[[0, 4, -4], [3, 4, -3], [-3, 2, 1]], y=[1, 1, 1], max_epochs=2),
         ],
         generate=lambda rng, size: _samples(rng, size) | {"max_epochs": int(rng.integers(1, 30))},
         mistakes={
@@ -256,6 +259,13 @@ EXERCISES = [
             floats(X=[[1], [2], [3]], y=[1, -1, 1], epochs=1),
             floats(X=[[1], [2], [3]], y=[1, -1, 1], epochs=3),
             floats(X=[[-3], [-1], [1], [-1]], y=[-1, 1, 1, 1], epochs=5),
+            floats(X=[[-2], [2], [1], [-3]], y=[-1, 1, -1, 1], epochs=2),
+            floats(X=[[-2], [2], [-3], [-3]], y=[1, 1, 1, 1], epochs=3),
+            floats(
+                X=[[3, 2, -1], [1, -3, -2], [-3, 2, -4], [3, -2, 3], [1, 4, 4], [-2, -2, -4]],
+                y=[-1, 1, 1, -1, -1, -1],
+                epochs=3,
+            ),
         ],
         generate=lambda rng, size: _samples(rng, size + 2) | {"epochs": int(rng.integers(1, 6))},
         mistakes={

@@ -273,6 +273,39 @@ EXERCISES = [
                 rate=RATE,
                 steps=11,
             ),
+            # Two steps come close in J, so a slip in J keeps the wrong one.
+            floats(
+                X=[[0], [1.7], [-0.2], [-1.1], [1.2]],
+                y=[-1, 1, -1, -1, 1],
+                C=0.5,
+                rate=RATE,
+                steps=8,
+            ),
+            floats(
+                X=[[-0.7], [0.2], [1.2], [1.5], [-0.4]],
+                y=[-1, 1, 1, 1, -1],
+                C=0.5,
+                rate=RATE,
+                steps=8,
+            ),
+            floats(
+                X=[[-1.3, -0.1], [2, 5.7], [-3.1, 0.9]], y=[-1, 1, 1], C=4.0, rate=RATE, steps=2
+            ),
+            # With unequal classes, the bias moves far.
+            floats(
+                X=[[-1], [2], [1], [3], [2.5], [4]],
+                y=[-1, 1, 1, 1, 1, 1],
+                C=4.0,
+                rate=RATE,
+                steps=3,
+            ),
+            floats(
+                X=[[1], [-2], [-1], [-3], [-2.5], [-4]],
+                y=[1, -1, -1, -1, -1, -1],
+                C=4.0,
+                rate=RATE,
+                steps=3,
+            ),
         ],
         generate=_training,
         mistakes={

@@ -47,6 +47,14 @@ def test_one_that_is_killed_again_is_flagged_and_graded_anew(tmp_path, kills, op
     assert "Unchanged" not in course.said
 
 
+def test_a_leap_in_the_count_of_processor_time_is_not_charged(tmp_path, monkeypatch):
+    conditions = kernel.Conditions(seconds=10_000, megabytes=2048)
+    with contextlib.closing(kernel.Kernel(tmp_path, conditions)) as running:
+        counts = iter([0.0])
+        monkeypatch.setattr(running, "_usage", lambda: (next(counts, 1e9), 0))
+        assert running.run("import time; time.sleep(0.5)").succeeded
+
+
 def test_given_code_that_runs_past_the_limit_is_not_the_students_fault(tmp_path):
     slow = tmp_path / "slow disk"
     setup = f"import os, time\nif os.path.exists({str(slow)!r}): time.sleep(60)\nTEN = 10"

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -167,7 +168,7 @@ class Kernel:
 
     def _request(self, code: str, seconds: float, *, memory: bool, **extra: Any) -> Outcome:
         request = {"code": code, "silent": False, "allow_stdin": False, "stop_on_error": False}
-        spent, (used_before, _) = 0.0, self._usage()
+        spent, (used_before, _), polled = 0.0, self._usage(), time.monotonic()
         self.session.send(self.socket, "execute_request", request | extra)
         while True:
             replied = self.socket.poll(POLL_MILLISECONDS)
@@ -185,8 +186,10 @@ class Kernel:
                 return self._outcome()
             # Time counts while the code computes or sleeps, but not while it queues for a
             # processor: a busy machine must not cost a student any points.
-            spent += used - used_before if used > used_before + ASLEEP else POLL_MILLISECONDS / 1000
-            used_before = used
+            # Nor must a count that leaps past what all processors could do, as Wine's does.
+            computed = min(used - used_before, (time.monotonic() - polled) * (os.cpu_count() or 1))
+            spent += computed if computed > ASLEEP else POLL_MILLISECONDS / 1000
+            used_before, polled = used, time.monotonic()
             if spent > seconds:
                 return Outcome(stopped=f"ran past the time limit of {seconds:g} s")
 

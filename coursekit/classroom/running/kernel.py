@@ -84,6 +84,25 @@ class Outcome:
         return not (self.error or self.stopped)
 
 
+class Stopwatch:
+    """Counts while code computes or sleeps, but not while it queues for a processor.
+
+    A busy machine must not cost a student any points. ``used`` is the code's processor seconds.
+    """
+
+    def __init__(self, used: float) -> None:
+        self.spent, self.used, self.polled = 0.0, used, time.monotonic()
+
+    def read(self, used: float) -> float:
+        """The seconds spent so far. Call it once for each poll."""
+        now = time.monotonic()
+        possible = (now - self.polled) * (os.cpu_count() or 1)  # Wine's count can leap past this
+        computed = min(used - self.used, possible)
+        self.spent += computed if computed > ASLEEP else POLL_MILLISECONDS / 1000
+        self.used, self.polled = used, now
+        return self.spent
+
+
 class Kernel:
     """A fresh kernel of this very Python, whatever kernel a notebook asks for.
 
@@ -168,7 +187,7 @@ class Kernel:
 
     def _request(self, code: str, seconds: float, *, memory: bool, **extra: Any) -> Outcome:
         request = {"code": code, "silent": False, "allow_stdin": False, "stop_on_error": False}
-        spent, (used_before, _), polled = 0.0, self._usage(), time.monotonic()
+        watch = Stopwatch(self._usage()[0])
         self.session.send(self.socket, "execute_request", request | extra)
         while True:
             replied = self.socket.poll(POLL_MILLISECONDS)
@@ -184,13 +203,7 @@ class Kernel:
                 return Outcome(stopped=f"used more than {self.conditions.megabytes} MB of memory")
             if replied:
                 return self._outcome()
-            # Time counts while the code computes or sleeps, but not while it queues for a
-            # processor: a busy machine must not cost a student any points.
-            # Nor must a count that leaps past what all processors could do, as Wine's does.
-            computed = min(used - used_before, (time.monotonic() - polled) * (os.cpu_count() or 1))
-            spent += computed if computed > ASLEEP else POLL_MILLISECONDS / 1000
-            used_before, polled = used, time.monotonic()
-            if spent > seconds:
+            if watch.read(used) > seconds:
                 return Outcome(stopped=f"ran past the time limit of {seconds:g} s")
 
     def _outcome(self) -> Outcome:

@@ -75,8 +75,8 @@ def test_a_slider_changes_the_picture_and_the_saved_notebook_keeps_it(lab):
     cell.locator(".noUi-handle").wait_for()
     before = cell.locator("img").get_attribute("src")
     drag(page, 1)
-    last = cell.locator(".widget-readout").inner_text()
-    expect(cell.locator("pre").last).to_contain_text(last, timeout=PATIENCE)
+    expect(cell.locator(".widget-readout")).to_have_text("7", timeout=PATIENCE)
+    expect(cell.locator("pre").last).to_contain_text("Distance 7:", timeout=PATIENCE)
     after = cell.locator("img").get_attribute("src")
     assert after != before
     expect(cell.locator("pre").last).to_have_css("word-break", "normal")  # or 100% breaks as 10 0%

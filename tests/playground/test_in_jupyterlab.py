@@ -1,6 +1,7 @@
 """The playground in a real JupyterLab, with a mouse, a finger and the keys."""
 
 import json
+import re
 
 import nbformat
 import pytest
@@ -43,7 +44,10 @@ def taken(page):
     cell.locator(".cm-content").press("Control+Enter")
     prompt = f"[{int(before[1:-2]) + 1}]:"
     expect(cell.locator(".jp-InputPrompt")).to_have_text(prompt, timeout=PATIENCE)
-    return json.loads(cell.locator(".jp-OutputArea-output").inner_text().removeprefix("taken"))
+    output = cell.locator(".jp-OutputArea-output")
+    # The prompt can get its number before the printed line has come, or all of it.
+    expect(output).to_have_text(re.compile(r"^taken \[.*\]\]\s*$"), timeout=PATIENCE)
+    return json.loads(output.inner_text().removeprefix("taken"))
 
 
 def near(*points):

@@ -1,5 +1,6 @@
 """Finding the line at fault, on exercises that list no mistakes."""
 
+import gc
 import linecache
 import random
 from functools import partial
@@ -11,6 +12,7 @@ from coursekit.checks import Exercise, check
 from coursekit.checks.exercise import floats
 from coursekit.checks.feedback import GRADER_VARIABLES
 from coursekit.checks.repair import search
+from coursekit.checks.repair.meter import Meter
 from coursekit.checks.repair.search import FULL_SEARCH
 from coursekit.checks.verdict import judge
 
@@ -365,6 +367,20 @@ def test_edits_that_would_never_end_or_fill_the_memory_are_stopped(monkeypatch, 
     monkeypatch.setattr(search.Search, "_spend", spying(search.Search._spend, meters))
     assert not trace(PEAKS, f"def f(items):\n    {body}\n", FULL_SEARCH // 2)
     assert FULL_SEARCH // 20 < meters[-1].work < FULL_SEARCH
+
+
+def test_collecting_garbage_is_not_counted_as_the_students_work():
+    class Litter:
+        def __del__(self):
+            pass
+
+    gc.collect()
+    for _ in range(50):
+        litter = Litter()
+        litter.itself = litter
+    meter = Meter()
+    meter.run(lambda: list(map(list, [()] * 100_000)), allowance=10)
+    assert meter.work == 1 and gc.isenabled()
 
 
 def spying(spend, meters):

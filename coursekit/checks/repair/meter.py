@@ -5,6 +5,7 @@ before it can run for long or fill the memory. A unit of work takes about a micr
 """
 
 import ast
+import gc
 import itertools
 import math
 import operator
@@ -46,11 +47,15 @@ class Meter:
     def run(self, function: Callable[[], Any], allowance: float) -> Any:
         """Call `function`. Calls inside libraries count too, through the tracing hook."""
         self.limit, self.importing, outer = self.work + allowance, False, sys.gettrace()
+        collecting = gc.isenabled()
+        gc.disable()  # or others' finalisers would be counted, and `Spent` be raised inside one
         sys.settrace(self._on_call)
         try:
             result = function()
         finally:
             sys.settrace(outer)
+            if collecting:
+                gc.enable()
             spent = self.work > self.limit
             self.work = min(self.work, int(self.limit))  # work that was refused was not done
         if spent:  # though the code caught it

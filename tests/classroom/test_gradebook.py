@@ -207,6 +207,12 @@ def test_each_member_of_a_moodle_team_gets_its_mark_whatever_its_number(tmp_path
     assert [row[4] for row in rows_of(filled)[1:]] == ["7", "7", "2", "4"]
 
 
+def test_from_a_teams_folder_to_its_members_rows(tmp_path):
+    course = Course(tmp_path, {"Team A_3_assignsubmission_file/sheet.ipynb": attempt()})
+    course.grade("--gradebook", save(tmp_path / "export.csv", TEAMS))
+    assert [row["Grade"] for row in read_csv(course.out / "gradebook.csv")] == ["5", "5", "", ""]
+
+
 def test_without_the_column_of_groups_a_teams_number_is_no_participants(tmp_path):
     filled, notes = fill(tmp_path, MOODLE, [Score("Team A", "moodle:11", total=7)])
     assert rows_of(filled) == rows_of(MOODLE)
@@ -240,6 +246,19 @@ def test_a_german_worksheet_has_its_maximum_its_locks_and_its_drafts_read(tmp_pa
     assert "not submitted: Cy Young" in notes
     unknown = GERMAN.replace(",Ja", ",Evet").replace(",Nein", ",Hayır")
     assert "which grades are locked" in fill(tmp_path, unknown, THREE, "ID", "Bewertung")[1]
+
+
+def test_an_english_worksheet_has_its_locks_and_its_drafts_read(tmp_path):
+    text = (
+        "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed\n"
+        "Participant 11,Ada Lovelace,Submitted for grading,,9.00,Yes\n"
+        "Participant 12,Bo Müller,Submitted for grading,,9.00,No\n"
+        "Participant 13,Cy Young,Draft (not submitted),,9.00,Yes\n"
+    )
+    filled, notes = fill(tmp_path, text, THREE)
+    assert list(grades_in(filled, "Grade", "Identifier").values()) == ["9", "", "9"]
+    assert "locked the grade: Bo Müller" in notes
+    assert "not submitted: Cy Young" in notes
 
 
 @pytest.mark.parametrize(
@@ -284,3 +303,16 @@ def test_a_gradebook_that_has_been_through_excel(tmp_path, encoding, sort):
     ]
     content, _ = read_gradebook(tmp_path / "export.csv", "sheet", None, None).fill(scores, 9)
     assert list(grades_in(content.decode(), "Grade", "Identifier").values()) == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "separator"), [("cp1252", ";"), ("utf-16", "\t"), ("utf-8", ",")]
+)
+def test_canvass_export_that_has_been_through_a_spreadsheet(tmp_path, encoding, separator):
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(rows_of(CANVAS))
+    (tmp_path / "export.csv").write_bytes(saved.getvalue().encode(encoding))
+    scores = [Score("lovelaceada", "canvas:11", total=1), Score("Bo Müller", "plain:", total=2)]
+    content, _ = read_gradebook(tmp_path / "export.csv", "sheet", None, None).fill(scores, 9)
+    assert grades_in(content.decode(), "Sheet (41)") == {"": "9.00", "11": "1", "12": "2"}
+    assert "Müller, Bo" in content.decode()

@@ -62,6 +62,13 @@ def test_a_table_that_has_been_through_excel(course, encoding, separator):
         assert "李雷" in (course.out / table).read_text("utf-8")
 
 
+def test_a_table_as_libreoffice_saves_it_with_quotes_and_no_byte_order_mark(course):
+    lines = [",".join(f'"{text}"' for text in line.split(",")) for line in mark_all(course)]
+    save(course.out / "marks.csv", "\n".join(lines))
+    assert (course.out / "marks.csv").read_bytes().startswith(b'"student"')
+    assert {name: row["why"] for name, row in course.grade().items()} == MARKS
+
+
 def test_a_number_typed_under_automatic_stops_the_run(course):
     course.enter("Zoë", "double", automatic="2")
     assert "move 2 from 'automatic' to 'mark'" in refused(*course.command)

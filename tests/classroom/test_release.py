@@ -1,4 +1,7 @@
 import json
+import os
+import sys
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -6,6 +9,7 @@ from classroom import mock
 from classroom.mock import cell, refused, run, save
 from nbgrader import preprocessors
 
+from coursekit import cli
 from coursekit.classroom.sheets.release import release as release_files
 
 PICTURE = {"image/png": "U0VDUkVU"}
@@ -124,6 +128,21 @@ def test_files_come_along_but_never_the_solution(tmp_path):
     assert "does not exist" in refused(*command, tmp_path / "missing.csv")
 
 
+def test_on_windows_files_takes_a_pattern(tmp_path, monkeypatch):
+    save(tmp_path / "a.ipynb", mock.solution())
+    for name in ("x.csv", "y.csv", "z.txt"):
+        save(tmp_path / name, "1,2")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cli, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(cli.signal, "signal", lambda *_: None)
+    line = "coursekit release a.ipynb --out out --files *.csv"
+    monkeypatch.setattr(sys, "argv", line.split())
+    with pytest.raises(SystemExit) as stop:
+        cli.main()
+    assert stop.value.code == 0
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"a.ipynb", "x.csv", "y.csv"}
+
+
 PAIRS = [
     ("double", "# begin hidden tests", "# end hidden tests", "hidden tests"),
     ("double", "### BEGIN HIDEN TESTS", "### END HIDEN TESTS", "hidden tests"),
@@ -154,6 +173,15 @@ def test_an_unknown_pair_is_refused_until_it_is_declared(tmp_path, grade_id, beg
         (written,) = release_files([save(path, sheet)], tmp_path / "out")
         text = written.read_text("utf-8")
         assert ("fenced" in text, "shown" in text, "# marker" in text) == (handed_out, True, False)
+
+
+def test_comments_in_prose_can_be_declared_to_hold_the_solution(tmp_path):
+    source = "Shown.\n<!-- begin solution -->\nSECRET\n<!-- end solution -->"
+    sheet = mock.filled(
+        mock.solution(), why=source, setup="# marker: solution = solution\nTEN = 10"
+    )
+    (written,) = release_files([save(tmp_path / "a.ipynb", sheet)], tmp_path / "out")
+    assert mock.sources(written)[mock.position(sheet, "why")] == "Shown.\nYOUR ANSWER HERE"
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,19 @@ def test_a_folder_and_its_zip_give_the_same_students(tmp_path, layout):
         assert [len(student.notebooks) for student in found] == [1] * len(expected)
 
 
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["team_1_11_9001_x.ipynb", "lab_1_12_9002_x.ipynb"], {"lab_1": "12", "team_1": "11"}),
+        (["ada_11_9001_x.ipynb", "cy_13_link.html"], {"ada": "11", "cy": "13"}),
+        (["carl_2026_2_x.ipynb", "dora_2026_2_x.ipynb"], {"carl": "", "dora": ""}),
+    ],
+)
+def test_which_number_in_a_name_is_canvass_id(tmp_path, names, expected):
+    found = students(zipped(tmp_path / "a.zip", names))
+    assert {student.name: student.id for student in found} == expected
+
+
 def test_canvas_says_who_was_late(tmp_path):
     names = ["a_1_9_x", "b_LATE_2_9_x", "c_3_9_LATE_x", "anon_d_9_x", "LATE_anon_e_9_x"]
     found = students(zipped(tmp_path / "a.zip", [f"{name}.ipynb" for name in names]))

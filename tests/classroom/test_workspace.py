@@ -10,7 +10,7 @@ import pytest
 from classroom.mock import refused, run, save
 from classroom.server import serving
 
-from coursekit.classroom import workspace
+from coursekit.classroom import storage, workspace
 from coursekit.classroom.workspace import launch, places
 
 LESSON = workspace.FIRST_LESSON
@@ -100,6 +100,21 @@ def test_start_finishes_a_copy_that_was_interrupted(course, tmp_path):
     launch.prepare(tmp_path / "mine")
     assert set(contents(tmp_path / "mine")) >= set(FILES[:-1])
     assert contents(tmp_path / "mine")[LESSON] == "run since"
+
+
+@pytest.mark.parametrize("stop_at", FILES[:-1])
+def test_start_finishes_its_own_copy_after_ctrl_c(course, tmp_path, monkeypatch, stop_at):
+    def failing(path, content, write=storage.write_bytes):
+        if path.as_posix().endswith(stop_at):
+            raise KeyboardInterrupt
+        write(path, content)
+
+    monkeypatch.chdir(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "write_bytes", failing)
+        with pytest.raises(KeyboardInterrupt):
+            launch.prepare(None)
+    assert contents(launch.prepare(None)) == dict.fromkeys(FILES[:-1], "first")
 
 
 def test_init_in_the_folder_of_the_lessons_makes_no_second_course(course, tmp_path, monkeypatch):

@@ -2,7 +2,9 @@
 
 import concurrent.futures
 import contextlib
+import os
 import subprocess
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -71,6 +73,34 @@ def test_given_code_that_runs_past_the_limit_is_not_the_students_fault(tmp_path)
 
 
 @pytest.mark.parametrize(
+    ("times", "total", "flagged"), [(1, "5", []), (99, "0", ["double", "square"])]
+)
+def test_slow_imports_are_tried_again_and_then_every_zero_is_flagged(
+    tmp_path, monkeypatch, times, total, flagged
+):
+    def run_slowly(self, code, run=kernel.Kernel.run):
+        is_slow = "import math" in code and next(left, None) is not None
+        return run(self, f"import time\ntime.sleep(60)\n{code}" if is_slow else code)
+
+    sheet = filled(
+        mock.solution(),
+        setup="import math\nTEN = math.isqrt(100)",
+        double="assert double(TEN) == 20",
+    )
+    work = filled(mock.blank(sheet), double_answer=DOUBLE, square_answer=mock.SQUARE)
+    course, left = Course(tmp_path, {"a.ipynb": work}, sheet), iter(range(times))
+    course.grade("--timeout", 2)  # so that the sheet is proved before anything is slow
+    save(course.submissions / "b.ipynb", work)
+    with monkeypatch.context() as patch:
+        patch.setattr(kernel.Kernel, "run", run_slowly)
+        row = course.grade("--timeout", 2)["b"]
+    assert (row["total"], next(left, None) is None) == (total, times == 1)
+    assert [name for name in ("double", "square") if name in row["needs_review"]] == flagged
+    row = course.grade("--timeout", 2)["b"]
+    assert (row["total"], row["needs_review"]) == ("5", "")
+
+
+@pytest.mark.parametrize(
     ("model", "hidden", "name"),
     [
         ("import math\ndouble = lambda x: 2 * x", "assert math.isclose(double(4), 8)", "math"),
@@ -106,6 +136,22 @@ def test_parallel_kernels_get_ports_of_their_own():
     with contextlib.ExitStack() as undo, concurrent.futures.ThreadPoolExecutor(8) as pool:
         ports = list(pool.map(lambda _: kernel._reserve_port("127.0.0.1", undo), range(400)))
     assert len(set(ports)) == len(ports)
+
+
+def test_a_kernel_on_tcp_holds_its_ports_in_the_cache_until_it_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr(kernel, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    held = kernel.LocalPortCache.instance().currently_used_ports
+    before, conditions = set(held), kernel.Conditions(seconds=60, megabytes=2048)
+    with contextlib.ExitStack() as undo, concurrent.futures.ThreadPoolExecutor(2) as pool:
+        kernels = [
+            undo.enter_context(contextlib.closing(started))
+            for started in pool.map(lambda _: kernel.Kernel(tmp_path, conditions), range(2))
+        ]
+        assert len(held - before) == 2 * len(kernel.port_names)
+        for running in kernels:
+            assert int(running.socket.last_endpoint.rpartition(b":")[2]) in held
+            assert running.run("1 + 1").succeeded
+    assert held == before
 
 
 def test_ctrl_c_in_our_console_does_not_reach_a_kernel(tmp_path, monkeypatch):

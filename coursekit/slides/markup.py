@@ -19,6 +19,7 @@ MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 MARKDOWN.validateLink = lambda url: True  # type: ignore[method-assign]  # `cleaned` decides
 COLUMNS = 85  # of code that fit across a slide
 COMMENTED = re.compile(r'(.*\S) +(<span class="c1">[^<]*</span>)')
+PUNCTUATED = re.compile(MARKED.pattern + "([.,:;?!)]*)")  # or a full stop may wrap on its own
 COLOURS = HtmlFormatter(nowrap=True)
 
 
@@ -49,7 +50,7 @@ class Masked:
         page = MARKDOWN.renderInline(part) if inline else MARKDOWN.render(part)
         # A formula has no place in code or in an attribute, such as a picture's alt text.
         page = re.sub(r"(?s)<code.*?</code>|<[^>]*>", self._as_typed, cleaned(page))
-        return Markup(MARKED.sub(self._formula, page))
+        return Markup(PUNCTUATED.sub(self._formula, page))
 
     def _as_typed(self, found: re.Match[str]) -> str:
         return MARKED.sub(lambda mark: html.escape(self.source(mark[0])), found[0])
@@ -62,7 +63,7 @@ class Masked:
         if not found["inline"]:  # On a slide it is no longer part of a sentence.
             latex = re.sub(r"(?<!\\)(?<!\\right)[.,](?=\s*(\\end\{\w+\}\s*)?$)", "", latex)
         left, right = (r"\(", r"\)") if found["inline"] else (r"\[", r"\]")
-        return f'<span class="math">{left}{html.escape(latex)}{right}</span>'
+        return f'<span class="math">{left}{html.escape(latex)}{right}{mark[2]}</span>'
 
 
 def phrase(source: str) -> Markup:

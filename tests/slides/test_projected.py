@@ -108,6 +108,15 @@ def test_rows_and_answers_come_step_by_step_and_the_speaker_has_the_prose(presen
     assert notes.locator("svg").count() == 2
 
 
+def test_a_full_stop_stays_on_the_line_of_its_formula(present):
+    page = present([new_markdown_cell("## Sums\n\nIt is $a + b$.")])
+    heights = page.locator(".body p").evaluate("""p => ["100%", "0"].map((width) => {
+        p.style.width = width;
+        return p.offsetHeight;
+    })""")
+    assert round(heights[1] / heights[0]) == 3  # at its narrowest: "It", "is" and the rest
+
+
 def test_text_stays_text_and_pictures_travel_with_the_deck(present, tmp_path):
     (tmp_path / "a b.png").write_bytes(base64.b64decode(png()))
     entry = {"headline": "<b> & `a<b` cost 5", "show": ["sentence"]}

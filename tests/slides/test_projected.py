@@ -110,7 +110,7 @@ def test_rows_and_answers_come_step_by_step_and_the_speaker_has_the_prose(presen
 
 def test_a_full_stop_stays_on_the_line_of_its_formula(present):
     page = present([new_markdown_cell("## Sums\n\nIt is $a + b$.")])
-    heights = page.locator(".body p").evaluate("""p => ["100%", "0"].map((width) => {
+    heights = page.locator(".sentence").evaluate("""p => ["100%", "0"].map((width) => {
         p.style.width = width;
         return p.offsetHeight;
     })""")

@@ -26,6 +26,7 @@ from coursekit.classroom.sheets.sheet import Sheet
 from coursekit.classroom.tables import MOST_LISTED, listed
 
 ABSENT = "no longer among the submissions"
+UNNAMED = "others, which have no name; the attempts are in code/"
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ def publish(
     for row in scores:
         result = result_of(row.key)
         render.write_feedback(folder, sheet, result, row, marks)
-        mistakes.update((name, v.mistake) for name, v in result.tests.items() if v.mistake)
+        for name, verdict in result.tests.items():
+            if verdict.mistake or verdict.status == "failed":
+                mistakes[name, verdict.mistake or UNNAMED] += 1
         for remark in _remarks(result, row, sheet):
             named[remark].append(row.student)
     render.write_exercises(folder, sheet, scores, marks)
@@ -80,10 +83,10 @@ def publish(
             f"Handed in late: {'; '.join(late)}. "
             f"That costs nothing here, unless you enter an {ADJUSTMENT} in marks.csv."
         )
-    if unmarked:
+    if waiting := set(unmarked) - set(marks.doubts):  # the others wait for the review
         how = "Read them in written/, enter their marks in marks.csv"
         notes.append(
-            f"Written answers still to mark, and not yet in the totals: {len(unmarked)}. "
+            f"Written answers still to mark, and not yet in the totals: {len(waiting)}. "
             f"{'Wait for the markers' if folder.markers else how}, and run the same command again."
         )
     notes += _give_back(folder, sheet, roll, scores, wishes)

@@ -138,6 +138,7 @@ def test_markers_who_disagree_are_reported_until_marks_csv_decides(course):
     send(course, "Marks-Ben.CSV", {"mark": "2,0", "student": "ada lovelace"}, delimiter=";")
     mark, review = ada(course)
     assert (mark, "ann gave 1" in review, "ben gave 2" in review) == ("", True, True)
+    assert f"not yet in the totals: {len(NAMES) - 1}. Wait for" in course.said  # not for hers
     course.enter(NAMES[0], "why", mark="3")
     assert ada(course) == ("3", "")
 

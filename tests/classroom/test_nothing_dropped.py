@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 from classroom import mock
-from classroom.mock import DOUBLE, Course, attempt, cell, read_csv, refused, save
+from classroom.mock import DOUBLE, Course, attempt, cell, filled, read_csv, refused, save
 
 WRONG = "def double(x):\n    return 0"
 UNANSWERED = attempt(why="YOUR ANSWER HERE")
@@ -186,6 +186,62 @@ def test_an_answer_in_a_comment_reaches_the_marker(tmp_path):
     course = Course(tmp_path, files)
     assert [row["why"] for row in course.grade().values()] == ["", "0"]
     assert "like signs" in (course.out / "written" / "why.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        ("Write `square`: $x + x$.", "Write `square`: $x * x$."),
+        ("Write `square`, the sum of x and x.", "Write `square`, the product of x and x."),
+        ("Add a number to itself, and hand back the sum.", "Write `square`."),
+    ],
+    ids=["a sign", "a word", "everything"],
+)
+def test_points_that_an_earlier_wording_may_have_cost_are_reviewed(tmp_path, then, now):
+    added = "def square(x):\n    return x + x"
+    files = {
+        "misled": attempt(square=added),
+        "right": attempt(),
+        "blank": filled(mock.blank(), double_answer=DOUBLE),
+        "elsewhere": attempt(double="def double(x):\n    return x"),
+        "updated": attempt(square=added),
+        "annotated": attempt(square=added),
+    }
+    corrected = mock.solution()
+    corrected["cells"][5]["source"] = now
+    for name, work in files.items():
+        work["cells"][5]["source"] = {"updated": now, "annotated": f"{now} Hard!"}.get(name, then)
+    rows = Course(tmp_path, {f"{n}.ipynb": work for n, work in files.items()}, corrected).grade()
+    assert {name: row["needs_review"] for name, row in rows.items() if row["needs_review"]} == {
+        "misled": "square: its task has another wording here, perhaps an earlier one"
+    }
+
+
+def test_a_corrected_sign_is_not_the_students_text_but_a_word_over_a_dash_is(tmp_path):
+    corrected, files = mock.solution(), {}
+    corrected["cells"][5]["source"] = "Write `square`. Its sign is: -"
+    for name, end in {"ada": "+", "ben": "plus"}.items():
+        files[f"{name}.ipynb"] = work = attempt(why="")
+        work["cells"][5]["source"] = f"Write `square`. Its sign is: {end}"
+    course = Course(tmp_path, files, corrected)
+    assert [row["why"] for row in course.grade().values()] == ["0", ""]
+    assert "earlier wording of the sheet: ada." in course.said
+
+
+def test_a_failure_with_no_name_is_counted_among_the_mistakes(tmp_path):
+    test = (
+        "from coursekit.checks import Exercise, check\n"
+        "examples = [{'x': x} for x in (1, 2, 5)]\n"
+        "check(Exercise('double', reference=lambda x: 2 * x, examples=examples), double)"
+    )
+    sheet = filled(mock.solution(), double=test)
+    work = filled(mock.blank(sheet), double_answer="def double(x):\n    return x**3 - 4")
+    course = Course(tmp_path, {"ada.ipynb": work, "ben.ipynb": work}, sheet)
+    course.grade()
+    page = (course.out / "class.html").read_text("utf-8").partition("commonest mistakes")[2]
+    assert re.findall(r"<td>(\w+)</td><td[^>]*>others[^<]*</td><td[^>]*>(\d+)", page) == [
+        ("double", "2")
+    ]
 
 
 def test_a_questions_earlier_wording_is_not_the_students_text(tmp_path):

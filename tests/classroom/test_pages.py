@@ -15,6 +15,7 @@ def course(tmp_path_factory):
     sheet = mock.solution()
     sheet["cells"][2]["source"] = "## 1. Doubling (2 points)\n\nWrite `double`."
     late = attempt(double="def double(x):\n    return twice(x)")
+    late["cells"][2] = sheet["cells"][2]
     files = {
         "ada.ipynb": mock.inserted(late, "end", cell(HELPER)),
         "Ben Öz.ipynb": attempt(square="import nowhere\n" + mock.SQUARE),

@@ -59,8 +59,10 @@ def _foreign(claimed: str, whose: list[str], person: Person) -> str:
         return "it has answers, but no id was typed"
     if whose:
         return f"it has the numbers of the id '{claimed}', which is that of {' or '.join(whose)}"
-    advice = "" if person.aliases else " (--gradebook gives logins and id numbers)"
-    return f"it has the numbers of the id '{claimed}', not known to be this student's{advice}"
+    unknown = f"it has the numbers of the id '{claimed}', not known to be this student's"
+    if person.aliases:
+        return f"{unknown} (if it is, add it to the gradebook, in a column 'ID number')"
+    return f"{unknown} (--gradebook gives logins and id numbers)"
 
 
 def _copied_answers(

@@ -69,6 +69,8 @@ def explain(
         verdict = replace(verdict, message=message.strip(), mistake="defines a name too late")
     if found := ELSEWHERE.search(verdict.message + verdict.withheld):
         return replace(verdict, doubt=f"it needs something that is not here ({found[1]})")
+    if not (verdict.doubt or match.is_untouched(test)) and match.was_asked_otherwise(test):
+        return replace(verdict, doubt="its task has another wording here, perhaps an earlier one")
     return verdict
 
 

@@ -11,6 +11,7 @@ from coursekit.classroom.sheets.notebook import Cell
 from coursekit.classroom.sheets.sheet import Part, Sheet
 
 PROSE = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*'""")
+WORD = re.compile(r"[^\W_]+|[-+−*/^<>=≤≥]")  # in a formula, a sign says as much as a word
 SENTENCE = 5  # words
 
 
@@ -159,11 +160,26 @@ class Match:
 
         A student who types into it adds words. A correction brings words that their copy lacks.
         """
+        now, then = self._wordings(cell)
+        lacks, adds = now - then, then - now
+        if any(map(str.isalnum, adds)) and not any(map(str.isalnum, lacks)):
+            return False  # perhaps an answer, typed over a dash
+        return bool(lacks) and adds.total() < min(SENTENCE, (now & then).total())
+
+    def was_asked_otherwise(self, test: Part) -> bool:
+        """Whether the prose that sets a test's task says something that this copy of it lacks."""
+        first = min(self.place[part] for part in [test, *self.answers_behind(test)])
+        earlier = (self.place[part] for part in self.sheet.exercises if self.place[part] < first)
+        task = self.sheet.parts[max(earlier, default=0) : self.place[test]]
+        wordings = (self._wordings(cell) for cell, part in self.origin.items() if part in task)
+        return any(now - then for now, then in wordings)
+
+    def _wordings(self, cell: Cell) -> tuple[Counter[str], Counter[str]]:
+        """The words of the sheet's prose, and of this copy of it. Any other cell has none."""
         part = self.origin.get(cell)
         if not part or part.is_code or part.is_answer or cell.kind == "code":
-            return False
-        now, then = (Counter(re.findall(r"[^\W_]+", c.text)) for c in (part.released, cell))
-        return bool(now - then) and (then - now).total() < min(SENTENCE, (now & then).total())
+            return Counter(), Counter()
+        return Counter(WORD.findall(part.released.text)), Counter(WORD.findall(cell.text))
 
     def _mostly_rewritten(self, parts: list[Part]) -> bool:
         cells = [cell for cell, part in self.origin.items() if part in parts]

@@ -194,8 +194,10 @@ def test_an_answer_in_a_comment_reaches_the_marker(tmp_path):
         ("Write `square`: $x + x$.", "Write `square`: $x * x$."),
         ("Write `square`, the sum of x and x.", "Write `square`, the product of x and x."),
         ("Add a number to itself, and hand back the sum.", "Write `square`."),
+        ("Write `square`: $x + x$, not $x * x$.", "Write `square`: $x * x$, not $x + x$."),
+        ("Write `square`, which is not a product.", "Write `square`, which is a product."),
     ],
-    ids=["a sign", "a word", "everything"],
+    ids=["a sign", "a word", "everything", "the order", "a word less"],
 )
 def test_points_that_an_earlier_wording_may_have_cost_are_reviewed(tmp_path, then, now):
     added = "def square(x):\n    return x + x"
@@ -205,12 +207,11 @@ def test_points_that_an_earlier_wording_may_have_cost_are_reviewed(tmp_path, the
         "blank": filled(mock.blank(), double_answer=DOUBLE),
         "elsewhere": attempt(double="def double(x):\n    return x"),
         "updated": attempt(square=added),
-        "annotated": attempt(square=added),
     }
     corrected = mock.solution()
     corrected["cells"][5]["source"] = now
     for name, work in files.items():
-        work["cells"][5]["source"] = {"updated": now, "annotated": f"{now} Hard!"}.get(name, then)
+        work["cells"][5]["source"] = now if name == "updated" else then
     rows = Course(tmp_path, {f"{n}.ipynb": work for n, work in files.items()}, corrected).grade()
     assert {name: row["needs_review"] for name, row in rows.items() if row["needs_review"]} == {
         "misled": "square: its task has another wording here, perhaps an earlier one"

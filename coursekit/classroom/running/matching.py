@@ -160,26 +160,22 @@ class Match:
 
         A student who types into it adds words. A correction brings words that their copy lacks.
         """
-        now, then = self._wordings(cell)
+        part = self.origin.get(cell)
+        if not part or part.is_code or part.is_answer or cell.kind == "code":
+            return False
+        now, then = (Counter(WORD.findall(c.text)) for c in (part.released, cell))
         lacks, adds = now - then, then - now
         if any(map(str.isalnum, adds)) and not any(map(str.isalnum, lacks)):
             return False  # perhaps an answer, typed over a dash
         return bool(lacks) and adds.total() < min(SENTENCE, (now & then).total())
 
     def was_asked_otherwise(self, test: Part) -> bool:
-        """Whether the prose that sets a test's task says something that this copy of it lacks."""
+        """Whether the prose that sets a test's task reads otherwise in this copy."""
         first = min(self.place[part] for part in [test, *self.answers_behind(test)])
         earlier = (self.place[part] for part in self.sheet.exercises if self.place[part] < first)
         task = self.sheet.parts[max(earlier, default=0) : self.place[test]]
-        wordings = (self._wordings(cell) for cell, part in self.origin.items() if part in task)
-        return any(now - then for now, then in wordings)
-
-    def _wordings(self, cell: Cell) -> tuple[Counter[str], Counter[str]]:
-        """The words of the sheet's prose, and of this copy of it. Any other cell has none."""
-        part = self.origin.get(cell)
-        if not part or part.is_code or part.is_answer or cell.kind == "code":
-            return Counter(), Counter()
-        return Counter(WORD.findall(part.released.text)), Counter(WORD.findall(cell.text))
+        prose = [part for part in task if not (part.is_code or part.is_answer)]
+        return any(c.text != part.released.text for c, part in self.origin.items() if part in prose)
 
     def _mostly_rewritten(self, parts: list[Part]) -> bool:
         cells = [cell for cell, part in self.origin.items() if part in parts]

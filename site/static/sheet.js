@@ -8,7 +8,7 @@ const SECONDS = 60; // room for a slow phone, when a check searches for the line
  * @typedef {{name: string, notebook: {cells: Cell[]}, given: number[]}} Sheet
  */
 
-document.addEventListener("DOMContentLoaded", () => {
+document.addEventListener("DOMContentLoaded", async () => {
   const data = document.getElementById("sheet-data");
   if (!data) return;
   /** @type {Sheet} */
@@ -134,6 +134,13 @@ document.addEventListener("DOMContentLoaded", () => {
     link.download = name;
     link.click();
   }
+
+  // On file://, Chromium can give a page that asks too soon a storage that keeps nothing.
+  // Once it has answered this question, it gives the real one.
+  const controls = document.querySelectorAll(".answer :is(textarea, button), .download");
+  for (const control of controls) control.toggleAttribute("disabled", true);
+  await navigator.storage?.persisted().catch(() => {});
+  for (const control of controls) control.toggleAttribute("disabled", false);
 
   for (const box of boxes) {
     keep(box);

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+from early_storage import waits_for_the_browser
 from playwright.sync_api import expect
 
 from coursekit.checks import check
@@ -140,6 +141,10 @@ def test_answers_survive_a_reload_and_download_as_a_sheet_that_is_graded(book, p
     assert float(row["total"]) == 14  # of 20, less 4 for the blank and 2 that wait for a marker
     feedback = (tmp_path / "graded" / "feedback" / "ada.html").read_text(encoding="utf-8")
     assert "&lt;/script&gt; huge" in feedback
+
+
+def test_a_sheet_does_not_ask_for_its_storage_too_soon(book, page):
+    assert waits_for_the_browser(page, (book / PERCEPTRON).as_uri(), "restore")
 
 
 def test_the_editor_indents_as_python_does(book, page):

@@ -8,6 +8,7 @@ import shutil
 import pytest
 from classroom import mock
 from classroom.mock import Course, attempt, cell, inserted, refused
+from early_storage import waits_for_the_browser
 
 NAMES = ["Ada Lovelace", "Ben Okri", "Cy Young", "Dora Maar", "Eli Ney", "Fay Wray"]
 HOSTILE = "<img src=x onerror='document.title=1'></template></script> **so** $\\lVert w\\rVert$"
@@ -81,11 +82,17 @@ def test_a_page_names_no_student(shared_out):
     assert page.count("by [name]") == page.count('download="file-1.pdf"') == 3
 
 
+def test_a_page_does_not_ask_for_its_storage_too_soon(shared_out, chromium_page):
+    address = (shared_out.out / "markers" / "ann.html").as_uri()
+    assert waits_for_the_browser(chromium_page, address, "withStorage")
+
+
 def test_from_the_page_to_the_students_marks(course, chromium_page):
     page, requests = chromium_page, []
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", lambda error: requests.append(error))
     page.goto(address := (course.out / "markers" / "ann.html").as_uri())
+    page.wait_for_selector("#answer math")
     assert page.locator("#answer math").count() == page.locator("#answer strong").count() == 1
     assert "SECRET_ANSWER" in page.inner_text("main")
 
@@ -101,6 +108,7 @@ def test_from_the_page_to_the_students_marks(course, chromium_page):
     page.fill("#mark", "2,5")
     page.click("#reuse button")
     page.reload()
+    page.wait_for_selector("#answer math")
     assert (whose(), page.input_value("#mark")) == (second, "2.5")
     page.keyboard.press("ArrowRight")
     third = whose()

@@ -1,4 +1,5 @@
 // A marker's page. Each edit goes to the browser's storage at once, as a row of marks-NAME.csv.
+export {};
 
 /**
  * @typedef {{student: string, exercise: string}} Key
@@ -241,6 +242,9 @@ function onKey(event) {
   }
 }
 
+// On file://, Chromium can give a page that asks too soon a storage that keeps nothing.
+// Once it has answered this question, it gives the real one.
+await navigator.storage?.persisted().catch(() => {});
 recall();
 byId("save").onclick = save;
 if (answers.length) {

@@ -6,18 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.core.arrays import Indices, Labels, Matrix, Vector
-from coursekit.core.base import with_options
+from coursekit.core.arrays import Indices, Matrix, Vector
 from coursekit.core.validation import as_generator, check_flag, unique_labels
-from coursekit.core.wrapping import fit_on_rows
+from coursekit.selection.candidates import Fold, on_every_fold
 from coursekit.selection.evaluation import (
     prepare,
     prepare_weights,
-    rows_that_count,
-    score_on_rows,
 )
 from coursekit.selection.parallel import in_parallel
-from coursekit.selection.scoring import Scorer, predicts_classes
+from coursekit.selection.scoring import predicts_classes
 
 
 def cross_val_score(
@@ -63,24 +60,8 @@ def cross_val_score(
     """
     y, splits, scorer = prepare(estimator, X, y, cv, scoring, groups, positive)
     weights = prepare_weights(sample_weight, y, scoring)
-    folds = [(estimator, X, y, train, test, scorer, weights, groups) for train, test in splits]
-    return np.array(list(in_parallel(score_fold, folds, n_jobs)), dtype=float)
-
-
-def score_fold(
-    estimator: Any,
-    X: Any,
-    y: Labels,
-    train: Indices,
-    test: Indices,
-    scorer: Scorer,
-    weights: Vector | None,
-    groups: Any,
-) -> float:
-    """One turn of lesson 12's loop: fit afresh on X[train], and score on X[test]."""
-    train, test = rows_that_count(train, weights), rows_that_count(test, weights)
-    model = fit_on_rows(estimator, X, y, train, weights, groups)
-    return score_on_rows(scorer, model, X, y, test, weights)
+    turns = [(Fold(X, y, *split, scorer, weights, groups), estimator) for split in splits]
+    return np.array(list(in_parallel(Fold.held_out_score, turns, n_jobs)), dtype=float)
 
 
 def validation_curve(
@@ -113,14 +94,11 @@ def validation_curve(
     y, splits, scorer = prepare(estimator, X, y, cv, scoring, groups, positive)
     weights = prepare_weights(sample_weight, y, scoring)
     values = as_values(param_range, "param_range")
-    candidates = [with_options(estimator, {param_name: value}) for value in values]
-    folds = [
-        (candidate, X, y, train, test, scorer, weights, groups)
-        for candidate in candidates
-        for train, test in splits
-    ]
-    scores = np.array(list(in_parallel(_score_both_parts, folds, n_jobs)))
-    return scores[:, 0].reshape(len(values), -1), scores[:, 1].reshape(len(values), -1)
+    folds = [Fold(X, y, *split, scorer, weights, groups) for split in splits]
+    settings, scores = [{param_name: v} for v in values], np.empty((2, len(values), len(folds)))
+    for i, j, both in on_every_fold(Fold.both_scores, estimator, settings, folds, n_jobs):
+        scores[:, i, j] = both
+    return scores[0], scores[1]
 
 
 def learning_curve(
@@ -160,28 +138,12 @@ def learning_curve(
         codes = unique_labels(y)[1] if by_class else np.zeros(len(y), dtype=int)
         splits = [(_evenly_mixed(rng.permutation(train), codes), test) for train, test in splits]
     folds = [
-        (estimator, X, y, np.sort(train[:size]), test, scorer, weights, groups)
+        (Fold(X, y, np.sort(train[:size]), test, scorer, weights, groups), estimator)
         for size in sizes
         for train, test in splits
     ]
-    scores = np.array(list(in_parallel(_score_both_parts, folds, n_jobs)))
+    scores = np.array(list(in_parallel(Fold.both_scores, folds, n_jobs)))
     return sizes, scores[:, 0].reshape(len(sizes), -1), scores[:, 1].reshape(len(sizes), -1)
-
-
-def _score_both_parts(
-    estimator: Any,
-    X: Any,
-    y: Labels,
-    train: Indices,
-    test: Indices,
-    scorer: Scorer,
-    weights: Vector | None,
-    groups: Any,
-) -> list[float]:
-    """Like `score_fold`, but the score on the training rows comes first."""
-    train, test = rows_that_count(train, weights), rows_that_count(test, weights)
-    model = fit_on_rows(estimator, X, y, train, weights, groups)
-    return [score_on_rows(scorer, model, X, y, rows, weights) for rows in (train, test)]
 
 
 def _evenly_mixed(rows: Indices, codes: Indices) -> Indices:

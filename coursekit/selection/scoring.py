@@ -157,6 +157,11 @@ def _negative_log_loss(model: Any, X: Any, y: Labels, **weights: Any) -> float:
     return -metrics.log_loss(y, model.predict_proba(X), labels=model.classes_, **weights)
 
 
+def is_function(scorer: Scorer) -> bool:
+    """Whether this scorer calls a function that the user gave as `scoring`."""
+    return getattr(scorer, "func", None) is _score_by
+
+
 def _own_score(model: Any, X: Any, y: Labels, **weights: Any) -> float:
     return model.score(X, y, **weights)
 

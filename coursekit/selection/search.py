@@ -20,7 +20,8 @@ from coursekit.core.wrapping import (
     fit_weighted,
     if_delegate_has_it,
 )
-from coursekit.selection.cross_validation import as_values, score_fold
+from coursekit.selection.candidates import Fold, on_every_fold
+from coursekit.selection.cross_validation import as_values
 from coursekit.selection.evaluation import prepare, prepare_weights, score_on_rows
 from coursekit.selection.folds import Split
 from coursekit.selection.parallel import in_parallel
@@ -101,14 +102,8 @@ class GridSearchCV(Estimator):
             self.estimator, X, y, self.cv, self.scoring, groups, self.positive
         )
         weights = prepare_weights(sample_weight, y, self.scoring)
-        candidates = [with_options(self.estimator, setting) for setting in settings]
-        folds = [
-            (candidate, X, y, train, test, scorer, weights, groups)
-            for candidate in candidates
-            for train, test in splits
-        ]
-        trials, k = self._run(folds), len(splits)
-        by_candidate = [trials[first : first + k] for first in range(0, len(trials), k)]
+        folds = [Fold(X, y, *split, scorer, weights, groups) for split in splits]
+        by_candidate = self._run(settings, folds)
         table = _tabulate(settings, by_candidate)
         _report_failures(table, by_candidate)
         best = int(np.nanargmax(table["mean_test_score"]))
@@ -120,7 +115,9 @@ class GridSearchCV(Estimator):
             "n_splits_": len(splits),
         }
         if refit:
-            model = fit_weighted(candidates[best], X, y, weights, groups)
+            model = fit_weighted(
+                with_options(self.estimator, settings[best]), X, y, weights, groups
+            )
             learned |= {"best_estimator_": model, "scorer_": scorer}
             learned |= attributes_of(model, "classes_", "n_features_in_", "feature_names_in_")
         self._keep(learned)
@@ -146,15 +143,16 @@ class GridSearchCV(Estimator):
         weights = {} if sample_weight is None else {"sample_weight": sample_weight}
         return self.scorer_(model, X, as_labels(y, count_rows(X)), **weights)
 
-    def _run(self, folds: list[Any]) -> list[Trial]:
+    def _run(self, settings: list[dict[str, Any]], folds: list[Fold]) -> list[list[Trial]]:
         from tqdm import tqdm  # here, to keep the package quick to import
 
         check_choice(self.progress, "progress", ("auto", True, False))
         delay = SECONDS_BEFORE_BAR if self.progress == "auto" else 0
-        trials = in_parallel(_try_fold, folds, self.n_jobs)
-        return list(
-            tqdm(trials, total=len(folds), unit="fit", delay=delay, disable=not self.progress)
-        )
+        turns = on_every_fold(_try_fold, self.estimator, settings, folds, self.n_jobs)
+        total = len(settings) * len(folds)
+        bar = tqdm(turns, total=total, unit="fit", delay=delay, disable=not self.progress)
+        trials = {(i, j): trial for i, j, trial in bar}
+        return [[trials[i, j] for j in range(len(folds))] for i in range(len(settings))]
 
     def _best(self) -> Any:
         check_fitted(self)
@@ -198,10 +196,10 @@ def expand(param_grid: Any) -> list[dict[str, Any]]:
     return settings
 
 
-def _try_fold(*arguments: Any) -> Trial:
+def _try_fold(fold: Fold, candidate: Any) -> Trial:
     """A grid may well hold options that do not suit the data, so the search goes on past them."""
     try:
-        return Trial(score_fold(*arguments))
+        return Trial(fold.held_out_score(candidate))
     except Exception as error:
         return Trial(np.nan, error)
 

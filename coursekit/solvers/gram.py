@@ -32,6 +32,10 @@ class Gram:
         """The entries of K in these rows and columns, as a new array."""
         raise NotImplementedError
 
+    def rounded(self, K: Matrix) -> Matrix:
+        """The rough form of an exact block."""
+        return K
+
     @cached_property
     def sizes(self) -> Vector:
         """|Kᵢᵢ| in training. No entry of a valid kernel is larger, so these set the rounding."""
@@ -156,6 +160,9 @@ class ProductGram(Gram):
     def sizes(self) -> Vector:
         return abs(self.finish(np.einsum("ij,ij->i", self.left, self.right)))
 
+    def rounded(self, K: Matrix) -> Matrix:
+        return K.astype(self.rough_type, copy=False)
+
     @cached_property
     def _rough_factors(self) -> tuple[Matrix, Matrix]:
         return self.left.astype(self.rough_type), self.right.astype(self.rough_type)
@@ -185,6 +192,9 @@ class RBFGram(ProductGram):
         Otherwise `exp` is preferred, which on many processors is nine times quicker than `expm1`.
         """
         return bool(-self.right[:, -1].min() < FLAT_EXPONENT)
+
+    def rounded(self, K: Matrix) -> Matrix:
+        return super().rounded(K - 1 if self._is_flat else K)
 
     def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
         exponent = self._products(rows, columns, rough)

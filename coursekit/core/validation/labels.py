@@ -62,6 +62,11 @@ def _needs_objects(types: set[type]) -> bool:
 
 def unique_labels(labels: Labels) -> tuple[Labels, Indices]:
     """The distinct labels in sorted order, and each label's position among them."""
+    if labels.dtype == int and labels.ndim == 1 and len(labels):
+        least = labels.min()
+        if int(labels.max()) - int(least) < len(labels):  # counting is quicker than sorting
+            present = np.bincount(shifted := labels - least) > 0
+            return present.nonzero()[0] + least, (present.cumsum() - 1)[shifted]
     if labels.dtype != object:
         return np.unique(labels, return_inverse=True)
     distinct = list(dict.fromkeys(labels))

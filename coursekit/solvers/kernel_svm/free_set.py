@@ -70,7 +70,8 @@ def pivot(K: Matrix, a: Vector, g: Vector, low: Vector, high: Vector) -> tuple[V
         F = np.flatnonzero(free)
         if len(F) == 0:
             break
-        d, b = _level(K.take(F, axis=0).take(F, axis=1), (g - K @ (new - a))[F], (a - new).sum())
+        block = K.copy() if free.all() else K.take(F, axis=0).take(F, axis=1)
+        d, b = _level(block, (g - K @ (new - a) if steps > 1 else g)[F], (a - new).sum())
         if d is None:
             break
         new[F] += d

@@ -10,22 +10,25 @@ or a list have both limits at 0, and so never move.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from coursekit.core.arrays import Indices, Matrix
+from coursekit.core.arrays import Indices, Matrix, Vector
 from coursekit.core.certificate import SVMFit
-from coursekit.solvers.gram import StoredGram
+from coursekit.solvers.gram import ALL, Gram, Positions, StoredGram
 from coursekit.solvers.kernel_svm.dual import Problem
 from coursekit.solvers.kernel_svm.quick_smo import flat_for
 from coursekit.solvers.kernel_svm.working_sets import CLOSE_GUESS, WHOLE, Guess, finish, solve
 
 LARGEST_SHARED = 5500  # samples; their rough Gram matrix takes 120 MB, or twice that in float64
-LARGEST_EXACT = 3000  # samples; their exact Gram matrix takes 72 MB
+LARGEST_EXACT = 2500  # samples; their exact Gram matrix takes 50 MB
 FEWEST = 8  # problems; with fewer, one at a time is quicker
 STEP_ENTRIES = 60_000  # problems × samples in one step; so few stay in the cache
-STEPS_A_SAMPLE = 2  # then the stragglers are left to `finish`
+STEPS_A_SAMPLE = 2  # then the rest is left to `finish`
 STEPS_A_CHECK = 12  # between the checks for problems that are done, which copy every array
+SETTLED_GUESS = 0.3  # the KKT violation that will do, once no dual meets or leaves a limit
+STRAGGLERS = 0.1  # of the problems; so few are not worth the overhead of a step
 RUN_COST = 4  # finding a run takes about as long as working on this many samples
 
 
@@ -43,13 +46,12 @@ def solve_many(problems: Sequence[Problem], rows: Sequence[Indices]) -> list[SVM
         layout = Layout(n, [rows[members[0]] for members in alike])
         laid_out = gram.among(layout.order)
         with np.errstate(all="ignore"):  # an overflow shows in the certificates
-            guesses = _guess_together(laid_out.whole(rough=True), layout, problems, alike)
             # Each problem needs the exact kernel values of its support vectors, and they overlap.
-            needed = sum(np.count_nonzero(guess.a) * len(guess.a) for guess in guesses.values())
-            if n <= LARGEST_EXACT and needed > 0.6 * n * n:
-                exact = laid_out.whole()
+            exact = laid_out.whole() if n <= LARGEST_EXACT else None
+            rough = laid_out.whole(rough=True) if exact is None else gram.rounded(exact)
+            guesses = _guess_together(rough, layout, problems, alike)
     for k, members in enumerate(alike):
-        part = gram.among(rows[members[0]]) if exact is None else StoredGram(layout.cut(exact, k))
+        part = gram.among(rows[members[0]]) if exact is None else Selected(exact, layout, k)
         if len(members) > 1 and part.shape[0] <= WHOLE:  # as in one-versus-rest
             with np.errstate(all="ignore"):
                 part = StoredGram(part.whole())
@@ -87,11 +89,32 @@ class Layout:
             self.runs.append(np.flatnonzero(np.bincount(run)))
             self.where.append(self.runs[-1].searchsorted(run) * self.length + offset)
 
-    def cut(self, K: Matrix, k: int) -> Matrix:
-        """The Gram matrix of selection k, out of that of all the places."""
-        pieces = self.places[k][:, None] * (len(K) // self.length) + self.runs[k]
-        rows = K.reshape(-1, self.length).take(pieces, axis=0).reshape(len(pieces), -1)
-        return rows.take(self.where[k], axis=1)
+
+class Selected(StoredGram):
+    """The Gram matrix of selection k, read in runs from K, which is that of all the places."""
+
+    def __init__(self, K: Matrix, layout: Layout, k: int) -> None:
+        places, self.runs, self.where = layout.places[k], layout.runs[k], layout.where[k]
+        self.pieces, self.firsts = K.reshape(-1, layout.length), places * (len(K) // layout.length)
+        self.shape, self.sizes = (len(places), len(places)), abs(K.diagonal()[places])
+
+    def _padded(self, rows: Positions) -> Matrix:
+        pieces = self.pieces.take(self.firsts[rows, None] + self.runs, axis=0)
+        return pieces.reshape(-1, len(self.runs) * self.pieces.shape[1])
+
+    def block(self, rows: Positions, columns: Positions, *, rough: bool = False) -> Matrix:
+        return self._padded(rows).take(self.where[columns], axis=1)
+
+    def among(self, rows: Indices) -> Gram:
+        return StoredGram(self.block(rows, rows))
+
+    def whole(self, *, rough: bool = False) -> Matrix:
+        return self.block(ALL, ALL)
+
+    def times(
+        self, columns: Indices, a: Any, *, rows: Positions = ALL, rough: bool = False
+    ) -> Vector:
+        return (self._padded(columns).T @ a)[self.where[rows]]  # K is symmetric
 
 
 def _guess_together(
@@ -126,7 +149,7 @@ def smo_in_step(K: Matrix, runs: Indices, bounds: Matrix) -> tuple[Matrix, Matri
     low, high = np.minimum(bounds, 0), np.maximum(bounds, 0)
     G, half_diagonal = np.sign(bounds).astype(K.dtype), K.diagonal()[places] / 2
     may_rise, may_fall = np.where([high > 0, low < 0], 0, -np.inf).astype(K.dtype)
-    g, flat = G.copy(), np.full(m, flat_for(K), dtype=K.dtype)
+    g, flat = G.copy(), np.full(G.shape, flat_for(K), dtype=K.dtype)
 
     def kernel_rows(at: Indices) -> Matrix:
         first = places.take(at) * pieces_a_row
@@ -135,6 +158,7 @@ def smo_in_step(K: Matrix, runs: Indices, bounds: Matrix) -> tuple[Matrix, Matri
     for _ in range(0, STEPS_A_SAMPLE * m, STEPS_A_CHECK):
         # Where each live problem starts, in the flattened arrays of the live ones and of all.
         among_live, among_all = np.arange(len(live)) * m, live * m
+        could_rise, could_fall = may_rise.copy(), may_fall.copy()
         for _ in range(STEPS_A_CHECK):
             i = (g + may_rise).argmax(axis=1)
             i, at_i = among_live + i, among_all + i
@@ -143,7 +167,7 @@ def smo_in_step(K: Matrix, runs: Indices, bounds: Matrix) -> tuple[Matrix, Matri
             K_i = kernel_rows(at_i)
             root = half_diagonal - K_i
             root += half_diagonal.take(i)[:, None]
-            np.sqrt(np.maximum(root, flat, out=root), out=root)
+            np.sqrt(np.maximum(root, flat[: len(root)], out=root), out=root)
             j = (slope / root).argmax(axis=1)
             j, at_j = among_live + j, among_all + j
 
@@ -162,8 +186,10 @@ def smo_in_step(K: Matrix, runs: Indices, bounds: Matrix) -> tuple[Matrix, Matri
             K_i *= t.astype(K.dtype)[:, None]
             g -= K_i
         G[live], steps[live] = g, steps[live] + STEPS_A_CHECK
-        going = slope.max(axis=1) > CLOSE_GUESS
-        if going.sum() < 2:
+        # A guess need only tell which duals are at a limit. Once that is steady, it is nearly done.
+        settled = ((may_rise == could_rise) & (may_fall == could_fall)).all(axis=1)
+        going = slope.max(axis=1) > np.where(settled, SETTLED_GUESS, CLOSE_GUESS)
+        if going.sum() < max(2, STRAGGLERS * count):
             break
         if not going.all():
             state = live, runs, g, half_diagonal, may_rise, may_fall

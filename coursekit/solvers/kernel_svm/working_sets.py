@@ -88,7 +88,7 @@ def _count_free(a: Vector, low: Vector, high: Vector) -> int:
 def finish(problem: Problem, guess: Guess) -> SVMFit:
     """The certified optimum from a guess. A dual that only rounding keeps from 0 is set to 0."""
     fit = _certified(problem, guess)
-    stray = abs(fit.a) < STRAY * abs(fit.a).max()
+    stray = (size := abs(fit.a)) < STRAY * size.max()
     if not (fit.certificate.converged and fit.a[stray].any()):
         return fit
     a = _balanced(np.where(stray, 0.0, fit.a), problem.C)
@@ -161,7 +161,8 @@ def _settle(problem: Problem, W: Indices, a: Vector, g_W: Vector, limit: int) ->
 
 def _can_factorise(problem: Problem, a: Vector) -> bool:
     """Whether the free samples' Gram matrix has a Cholesky factor, and fits a working set."""
-    return problem.convex and _count_free(a, *problem.box) <= LARGEST - LARGEST // 8
+    most = LARGEST - LARGEST // 8
+    return problem.convex and (len(a) <= most or _count_free(a, *problem.box) <= most)
 
 
 def _solve_exactly(

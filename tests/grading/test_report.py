@@ -214,7 +214,7 @@ def test_points_that_an_earlier_wording_may_have_cost_are_reviewed(tmp_path, the
         work["cells"][5]["source"] = now if name == "updated" else then
     rows = Course(tmp_path, {f"{n}.ipynb": work for n, work in files.items()}, corrected).grade()
     assert {name: row["needs_review"] for name, row in rows.items() if row["needs_review"]} == {
-        "misled": "square: its task has another wording"
+        "misled": "square: its task has another wording here, perhaps an earlier one"
     }
 
 

@@ -13,7 +13,7 @@ from coursekit.checks.exercise import Exercise, Inputs, inputs_for
 from coursekit.checks.judging import judge
 from coursekit.checks.repair import edits
 from coursekit.checks.repair.bench import Bench, Case, isolated
-from coursekit.checks.repair.edits import calls, terms
+from coursekit.checks.repair.edits import calls
 from coursekit.checks.repair.edits.sites import Edit, sites
 from coursekit.checks.repair.meter import Spent
 from coursekit.checks.repair.program import Watch
@@ -22,7 +22,7 @@ from coursekit.checks.repair.trees import at
 from coursekit.checks.values import count, literal, same
 
 # Without those that add a line: a needless `if n == 0: return []` is no slip that anyone makes.
-MAKERS = (*edits.SLIPS, calls.comparisons, calls.missing_calls, terms.other_values, terms.own_terms)
+MAKERS = edits.SLIPS + edits.OMISSIONS + edits.ONLY_ALONE
 HARMLESS = (calls.COPY, calls.CONTAINER)  # these leave a right answer right
 ENOUGH = 8  # refusing inputs for one variant, to choose an example from
 
@@ -165,7 +165,7 @@ def _alike(a: Any, b: Any) -> bool:
 
 def _shown(edit: Edit, trees: Any) -> str:
     """The lines of the variant that its original does not have, or else those that it lacks."""
-    k = edit.changes[0][0][:1]
+    k = edit.path[:1]
     old, new = (
         [line.strip() for line in _text(at(one, k)).splitlines()]
         for one in (trees, edit.apply(trees))

@@ -1,7 +1,7 @@
 """Edits that lay a fault of floating point bare: a rounding error, or a bad cure for overflow."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,22 @@ DECISIONS = {"floor", "ceil", "int", "trunc", "sign", "argmax", "argmin", "argso
 
 def roundings(sites: Sequence[Site]) -> list[Edit]:
     """Clear the rounding errors before each decision: in one edit for all, then in one for each."""
-    deciding = [site for site in sites if _snapping(site.node)]
-    single = [site.put(_snapping(site.node), ROUNDING) for site in deciding]
+    return _together_and_alone(sites, _snapping, ROUNDING)
+
+
+def cures(sites: Sequence[Site]) -> list[Edit]:
+    """Edits that take out a limit or a tiny number: each alone, and then all together."""
+    return _together_and_alone(sites, _unguarded, CURE)[::-1]
+
+
+def _together_and_alone(sites: Sequence[Site], change: Any, hint: str) -> list[Edit]:
+    places = [site for site in sites if change(site.node)]
+    single = [site.put(change(site.node), hint) for site in places]
     trees = [site.node for site in sites if site.parent is None]
-    for site in reversed(deciding):  # inner ones first, so that no path leads astray
-        trees = replaced(trees, site.path, _snapping(at(trees, site.path)))
+    for site in reversed(places):  # inner ones first, so that no path leads astray
+        trees = replaced(trees, site.path, change(at(trees, site.path)) or site.node)
     lines = tuple(dict.fromkeys(edit.lines[0] for edit in single))
-    return [Edit((((), trees),), lines, ROUNDING), *single]
+    return [Edit((), trees, lines, hint), *single] if single else []
 
 
 def _snap(node: Any) -> Any:
@@ -44,18 +53,6 @@ def _snapping(node: Any) -> Any:
             function = changed(function, value=_snap(owner)) if owner else function
             return changed(node, func=function, args=list(map(_snap, arguments)))
     return None
-
-
-def cures(sites: Sequence[Site]) -> Iterator[Edit]:
-    """Edits that take out a limit or a tiny number: each alone, and then all together."""
-    guarded = [site for site in sites if _unguarded(site.node)]
-    single = [site.put(_unguarded(site.node), CURE) for site in guarded]
-    yield from single
-    if len(single) > 1:
-        trees = [site.node for site in sites if site.parent is None]
-        for site in reversed(guarded):
-            trees = replaced(trees, site.path, _unguarded(at(trees, site.path)) or site.node)
-        yield Edit((((), trees),), tuple(dict.fromkeys(edit.lines[0] for edit in single)), CURE)
 
 
 def _unguarded(node: Any) -> Any:

@@ -62,7 +62,7 @@ class Program:
         self._metered: dict[int, Any] = {}
         self._compiled = [self._compile(k, tree) for k, tree in enumerate(self.trees)]
         silent = {"print": lambda *given, **options: None}
-        ours = {"_m": meter, "_np": np, "_snap": snapped, "_copy": copy.copy}
+        ours = {"_m": meter, "_np": np, "_snap": snapped}
         self._builtins = vars(builtins) | silent | ours
 
     def function(

@@ -8,7 +8,7 @@ from coursekit.checks.repair.source import Definition
 
 Repair = tuple[str, ...]  # the lines of a message
 
-HOW_MANY = {1: "One change", 2: "Two changes", 3: "Three changes"}
+HOW_MANY = {1: "One change", 2: "Two changes"}
 BAD_CURE = (
     "The guard in {} hides an overflow or a division by 0, but changes the result. Look for a form "
     "of the formula that needs no limit and no small number."
@@ -37,23 +37,20 @@ def report(edits: Sequence[Edit], definitions: Sequence[Definition]) -> Repair:
         most = f"One change in {where(lines)} would mend most cases, though not all"
         return most + _look_at([first]), *quoted(lines)
     if all(edit.lines == first.lines and "{}" not in edit.hint for edit in edits):
-        same_change = len(edits) == 1 and len(first.changes) > 1
-        changes = "The same change" if same_change else HOW_MANY[len(edits)]
-        twice = ", in more than one place," if same_change and len(lines) == 1 else ""
-        return f"{changes} in {where(lines)}{twice} would mend it{_look_at(edits)}", *quoted(lines)
+        opening = f"{HOW_MANY[len(edits)]} in {where(lines)} would mend it"
+        return opening + _look_at(edits), *quoted(lines)
     message = [f"{HOW_MANY[len(edits)]} would mend it."]
     for edit in sorted(edits, key=lambda edit: edit.lines):
         if "{}" in edit.hint:
             message.append(edit.hint.format(numbers(edit.lines)))
         else:
-            message.append(f"In {where(edit.lines)}, look at {edit.hint or 'the formula'}.")
+            message.append(f"In {where(edit.lines)}, look at {edit.hint}.")
         message += quoted(edit.lines)
     return tuple(message[1:] if len(edits) == 1 else message)
 
 
 def _look_at(edits: Sequence[Edit]) -> str:
-    hints = ", and at ".join(dict.fromkeys(edit.hint for edit in edits if edit.hint))
-    return f": look at {hints}." if hints else "."
+    return f": look at {', and at '.join(dict.fromkeys(edit.hint for edit in edits))}."
 
 
 def _within(definitions: Sequence[Definition], k: int) -> str:

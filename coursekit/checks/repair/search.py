@@ -1,12 +1,11 @@
-"""Look for the fewest edits with which an answer passes, on fresh inputs too."""
+"""Look for one edit, or two, with which an answer passes, on fresh inputs too."""
 
-import ast
 import contextlib
 import functools
 import itertools
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +14,6 @@ import numpy as np
 from coursekit.checks.exercise import Exercise, inputs_for
 from coursekit.checks.repair import edits
 from coursekit.checks.repair.bench import Bench, Case, Outcome, isolated
-from coursekit.checks.repair.edits import terms
 from coursekit.checks.repair.edits.sites import Edit, Site, sites
 from coursekit.checks.repair.floats import bares_overflow, cures, roundings
 from coursekit.checks.repair.fresh import fresh_inputs
@@ -27,8 +25,7 @@ from coursekit.checks.trial import Endless, Trial
 from coursekit.checks.values import count, numbers, parts, same
 
 FULL_SEARCH = 2_000_000  # units of the meter's work: about two seconds
-MAX_EDITS = 3  # with more, it is no longer the student's program
-BEAM = 4  # how many of the edits that help without mending are taken further
+COMBINED = edits.SLIPS + edits.OMISSIONS + edits.NEW_LINES
 WORK_PER_SITE = 40
 LEAST_MENDED = 8  # failures, for an edit that leaves some to count as more than chance
 
@@ -90,44 +87,67 @@ class Search:
         if all(outcome.passed for outcome in self.root.outcomes):
             raise Unreadable("the source does not fail as the function does")
         self.root.score = self._score(self.root.outcomes)
-        self.helpful: list[Variant] = []
-        self.nearest: Variant | None = None  # of those with one edit that mend most failures
+        self.helpful: list[Variant] = []  # those with one edit that come nearer, but still fail
 
     def rounding(self) -> tuple[Edit, ...] | None:
-        places = sites(self.root.trees, Watch())
-        whole, *single = roundings(places)
-        self.root.score = np.inf  # nothing is to be built on these
-        if not (single and self._try(self.root, [whole])):
+        snaps = roundings(sites(self.root.trees, Watch()))
+        if not self._try(self.root, snaps[:1]):
             return None
-        return self._try(self.root, single) or (whole,)
+        return self._try(self.root, snaps[1:]) or (snaps[0],)
 
     def run(self) -> tuple[Edit, ...] | None:
         cure = self._bad_cure()
         with contextlib.suppress(OutOfWork):
-            if found := next(filter(None, itertools.starmap(self._try, self._rounds())), None):
-                return None if self._has_rival(found) else found
+            if found := self._one_edit() or self._two_edits():
+                return None if any(self._has_rival(found, edit) for edit in found) else found
         return cure or self._most_of_it()
 
-    def _has_rival(self, found: tuple[Edit, ...]) -> bool:
-        """Whether one edit of another line mends it too. Then either line may be right as it is."""
-        lines = {line for edit in found for line in edit.lines}
-        self.budget, self.root.score = self.bench.meter.work + FULL_SEARCH // 4, np.inf
+    def _one_edit(self) -> tuple[Edit, ...] | None:
+        places = self._sites(self.root)
+        found = self._try(self.root, edits.edits(places, COMBINED), keep=True)
+        end = self.bench.meter.work + self.budget / 3  # the rest is for pairs of edits
+        terms = edits.edits(places, edits.ONLY_ALONE)
+        terms = itertools.takewhile(lambda _: self.bench.meter.work < end, terms)
+        return found or self._try(self.root, terms)
+
+    def _two_edits(self) -> tuple[Edit, ...] | None:
+        """Go on from the edits that came nearest. No third is tried: it would work by chance."""
+        seen = set()
+        for start in sorted(self.helpful, key=lambda variant: -variant.score):
+            behaviour = repr([(o.result, type(o.error)) for o in start.outcomes[:8]]), start.score
+            if behaviour not in seen:
+                seen.add(behaviour)
+                if found := self._try(start, edits.edits(self._sites(start), COMBINED)):
+                    return found
+        return None
+
+    def _has_rival(self, found: tuple[Edit, ...], edit: Edit) -> bool:
+        """Whether an edit of another line would do in place of this one, whose line may be right.
+
+        To add a line blames no line. So such an edit has no rival, and is none.
+        """
+        start, self.budget = self.root, self.bench.meter.work + FULL_SEARCH // 4
         with contextlib.suppress(OutOfWork):
-            places = self._sites(self.root)
-            traps = {(edit.hint, edit.lines) for edit in edits.edits(places, edits.TRAPS)}
-            if all((edit.hint, edit.lines) in traps for edit in found):
-                return False  # that line holds a known trap, whatever else would hide it
-            rivals = edits.edits(places, edits.SLIPS + edits.OMISSIONS)
-            return bool(self._try(self.root, (e for e in rivals if lines.isdisjoint(e.lines))))
+            if "{}" in edit.hint:
+                return False
+            if edit is not found[0]:
+                start = next(one for one in self.helpful if one.edits[0] is found[0])
+            rivals = edits.edits(
+                self._sites(start), edits.SLIPS + edits.OMISSIONS + edits.ONLY_ALONE
+            )
+            lines = {line for one in found for line in one.lines}
+            return bool(self._try(start, (e for e in rivals if lines.isdisjoint(e.lines))))
         return False
 
     def _most_of_it(self) -> tuple[Edit, ...] | None:
         """One edit that mends most of the failures, on fresh inputs too, and spoils nothing."""
-        if not self.nearest:
+        most = [one for one in self.helpful if _mends_most(self.root.outcomes, one.outcomes)]
+        if not (most := [one for one in most if "{}" not in one.edits[0].hint]):
             return None
-        both = (self.bench.program.function(one.trees) for one in (self.root, self.nearest))
+        nearest = max(most, key=lambda variant: variant.score)
+        both = (self.bench.program.function(one.trees) for one in (self.root, nearest))
         runs = ([self.bench.run(f, case, ample=True) for case in self._fresh] for f in both)
-        return (self.nearest.edits[0]._replace(partly=True),) if _mends_most(*runs) else None
+        return (nearest.edits[0]._replace(partly=True),) if _mends_most(*runs) else None
 
     def _bad_cure(self) -> tuple[Edit, ...] | None:
         """A guard against overflow, without which each case passes or does overflow."""
@@ -142,82 +162,12 @@ class Search:
                     return (edit,)
         return None
 
-    def _rounds(self) -> Iterator[tuple[Variant, Iterable[Edit]]]:
-        root, places = self.root, self._sites(self.root)
-        own, helpers = ([s for s in places if bool(s.path[0]) == k] for k in (False, True))
-        yield root, edits.edits(own, edits.TRAPS + edits.SLIPS)
-        guilty = [site for site in own if terms.is_number(site) and self._can_mend(site)]
-        yield root, self._share(0.1, edits.edits(guilty, [terms.missing_arguments]))
-        yield root, edits.edits(own, edits.OMISSIONS)
-        yield root, edits.edits(helpers, edits.SLIPS + edits.TRAPS + edits.OMISSIONS)
-        yield root, edits.repeated(places, root.trees)
-        guilty += [site for site in helpers if terms.is_number(site) and self._can_mend(site)]
-        yield root, self._share(0.2, edits.edits(guilty, [terms.own_terms]))
-        yield root, self._share(0.1, edits.edits(places, edits.ADDITIONS))
-        yield root, self._share(0.05, terms.echoes(own))
-        if self.exercise.reference and places[0].scope.numpy:
-            again = functools.partial(terms.joined_pieces, pieces=terms.own_pieces(own))
-            pieces = terms.pieces_of(self.exercise.reference, places[0].scope.parameters)
-            borrowed = functools.partial(terms.borrowed_terms, pieces=pieces)
-            own = [site for site in guilty if site.path[0] == 0]
-            yield root, self._share(0.1, edits.edits(own, [again]))
-            yield root, self._share(0.2, edits.edits(own, [borrowed]))
-            yield root, self._share(0.1, edits.edits(guilty, [terms.two_factors]))
-        yield from self._climb(BEAM)
-        for first in edits.edits(places, edits.WITHIN_A_FORMULA):
-            yield from self._same_line(first)
-        yield from self._climb(len(self.helpful))
-
-    def _can_mend(self, site: Site) -> bool:
-        """Where several results are returned, whether another value here reaches each wrong one."""
-        k = self._failing(self.root)[-1]
-        case, before = self.cases[k], self.root.outcomes[k]
-        if before.error or len(parts(before.result, case.expected)) < 2:
-            return True
-        self._spend()
-        function = self.bench.build(next(site.wrap("", "_0 * 3 + 1")).apply(self.root.trees))
-        after = self.bench.run(function, case).result if function else None
-        pairs = zip(parts(before.result, case.expected), parts(after, case.expected), strict=False)
-        return not any(
-            same(old, new) and not same(old, right, 1e-6) for (old, right), (new, _) in pairs
-        )
-
-    def _climb(self, steps: int) -> Iterator[tuple[Variant, Iterable[Edit]]]:
-        """Go on from the edits that came nearest."""
-        seen: set[tuple[str, float]] = set()
-        while self.helpful and len(seen) < steps:
-            best = max(self.helpful, key=lambda variant: variant.score - len(variant.edits))
-            self.helpful = [variant for variant in self.helpful if variant is not best]
-            behaviour = repr([(o.result, type(o.error)) for o in best.outcomes[:8]]), best.score
-            if behaviour not in seen:
-                seen.add(behaviour)
-                places = self._sites(best)
-                yield best, edits.edits(places, edits.SLIPS + edits.TRAPS + edits.OMISSIONS)
-
-    def _same_line(self, first: Edit) -> Iterator[tuple[Variant, Iterable[Edit]]]:
-        """Two slips in one line may hide each other, so that mending one shows no progress."""
-        variant = Variant(first.apply(self.root.trees), (first,), self.root.outcomes, np.inf)
-        path = str(first.changes[0][0][:-1])
-        near = [
-            site
-            for site in self._sites(variant, runs=1)
-            if (site.path[0], site.line) in first.lines and isinstance(site.node, ast.expr)
-        ]
-        seconds = edits.edits(near, edits.SLIPS)
-        yield variant, (e for e in seconds if str(e.changes[0][0]) >= path[:-1])
-
-    def _share(self, share: float, candidates: Iterable[Edit]) -> Iterator[Edit]:
-        """As many of `candidates` as a share of the budget pays for."""
-        meter = self.bench.meter
-        end = meter.work + share * self.budget
-        return itertools.takewhile(lambda _: meter.work < end, candidates)
-
-    def _sites(self, variant: Variant, runs: int = 4) -> list[Site]:
+    def _sites(self, variant: Variant) -> list[Site]:
         watch = Watch()
         if function := self.bench.build(variant.trees, watch):
             failing = self._failing(variant)
-            for k in [*failing[: runs - 1], failing[len(failing) // 2]]:
-                self.bench.run(function, self.cases[k], ample=runs > 1)
+            for k in [*failing[:3], failing[len(failing) // 2]]:
+                self.bench.run(function, self.cases[k], ample=True)
         found = sites(variant.trees, watch)
         self.bench.meter.work += WORK_PER_SITE * len(found)
         return found
@@ -225,39 +175,36 @@ class Search:
     def _failing(self, variant: Variant) -> list[int]:
         return [k for k, outcome in enumerate(variant.outcomes) if not outcome.passed]
 
-    def _try(self, start: Variant, candidates: Iterable[Edit]) -> tuple[Edit, ...] | None:
-        """The first of `candidates` that mends `start`. Those that only help are kept."""
-        bench, failing = self.bench, self._failing(start)
-        climbing = len(start.edits) + 1 < MAX_EDITS and start.score < np.inf
-        probes = dict.fromkeys([failing[len(failing) // 3], *failing[: 1 * climbing]])
+    def _try(
+        self, start: Variant, candidates: Iterable[Edit], keep: bool = False
+    ) -> tuple[Edit, ...] | None:
+        """The first of `candidates` that mends `start`. With `keep`, note those that only help."""
+        failing = self._failing(start)
+        probes = dict.fromkeys([failing[len(failing) // 3], *failing[: 1 * keep]])
         for edit in candidates:
             self._spend()
             trees = edit.apply(start.trees)
-            function = bench.build(trees)
-            if not function or not any(self._helps(function, start, k, climbing) for k in probes):
+            function = self.bench.build(trees)
+            if not function or not any(self._helps(function, start, k, keep) for k in probes):
                 continue
-            outcomes = self._outcomes(function, start, climbing)
+            outcomes = self._outcomes(function, start, keep)
             if len(outcomes) < len(self.cases):
                 continue
             variant = Variant(trees, (*start.edits, edit), outcomes, self._score(outcomes))
-            if self._failing(variant):
-                if climbing and variant.score > start.score and edit.hint not in terms.SWEEPING:
-                    self.helpful.append(variant)
-                    is_first = start is self.root and "{}" not in edit.hint
-                    is_nearest = variant.score > (self.nearest or start).score
-                    if is_first and is_nearest and _mends_most(start.outcomes, outcomes):
-                        self.nearest = variant
-            elif self._holds(function):
-                return variant.edits
+            if not self._failing(variant):
+                if self._holds(function):
+                    return variant.edits
+            elif variant.score > start.score:
+                self.helpful.append(variant)
         return None
 
-    def _helps(self, function: Any, start: Variant, k: int, climbing: bool) -> bool:
+    def _helps(self, function: Any, start: Variant, k: int, keep: bool) -> bool:
         outcome, case = self.bench.run(function, self.cases[k]), self.cases[k]
-        if outcome.passed or not climbing:
+        if outcome.passed or not keep:
             return outcome.passed
         return _nearness(outcome, case) > _nearness(start.outcomes[k], case)
 
-    def _outcomes(self, function: Any, start: Variant, climbing: bool) -> list[Outcome]:
+    def _outcomes(self, function: Any, start: Variant, keep: bool) -> list[Outcome]:
         """On each case; but broken off where the edit spoils more than chance had got right."""
         outcomes: list[Outcome] = []
         spoilt = 0
@@ -265,7 +212,7 @@ class Search:
             self._spend()
             outcome = self.bench.run(function, case, ample=len(outcomes) > 2)
             spoilt += (before.passed and not outcome.passed) + 2 * isinstance(outcome.error, Spent)
-            if spoilt > 2 or not (climbing or outcome.passed):
+            if spoilt > 2 or not (keep or outcome.passed):
                 break
             outcomes.append(outcome)
         return outcomes

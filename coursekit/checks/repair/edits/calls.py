@@ -57,9 +57,6 @@ def functions(site: Site) -> Iterator[Edit]:
     if not isinstance(node, ast.Call):
         return
     name, hint = called(node), "which function is called"
-    if name in site.scope.undefined and hasattr(list, name):  # count(x) for items.count(x)
-        for items in site.scope.names(*COLLECTIONS):
-            yield site.put(build(f"{items}.{name}"), "whose method that is", "func")
     field = "attr" if isinstance(node.func, ast.Attribute) else "id"
     relatives = [other for family in FAMILIES if name in family for other in family]
     if field == "attr" and site.scope.kind(node.func) == "unknown":  # there is no such method
@@ -71,9 +68,6 @@ def functions(site: Site) -> Iterator[Edit]:
             yield site.put(other, hint, "func", field)
         if field == "id" and site.scope.numpy and hasattr(np, other):
             yield site.put(build(f"_np.{other}"), hint, "func")
-    if name in ("clip", "nan_to_num", "round") and node.args:
-        inner = node.args[0] if len(node.args) != 2 or name != "clip" else None
-        yield site.put(inner or getattr(node.func, "value", node), CLIPPING)
 
 
 def kinds_of_brackets(site: Site) -> Iterator[Edit]:
@@ -122,8 +116,6 @@ def shapes(site: Site) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and kind == "list":
         rows = build("[_0 for _ in range(_1)]", build("_0[0]", node.left), node.right)
         yield site.put(rows, "whether the rows are separate lists, or one list many times")
-    if isinstance(node, ast.BinOp) and site.scope.numpy and kind != "number":
-        yield site.put(build("_np.outer(_0, _1)", node.left, node.right), "the shapes")
     if kind in ("array", "list", "dict", "set") and isinstance(node, ast.Name | ast.Subscript):
         yield from site.wrap(COPY, "_0.copy()")  # before astype, which copies too
     if kind == "array":
@@ -194,8 +186,3 @@ def missing_calls(site: Site) -> Iterator[Edit]:
     if isinstance(node, ast.Name) and kind in COLLECTIONS:
         for name in site.scope.names("number"):
             yield from site.wrap("the index", f"_0[{name}]", f"_0[:{name}]")
-    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Name):
-        yield site.put(node.slice, "the difference between a position and the item at it")
-    if called(node) == "sort" and isinstance(node.func, ast.Attribute) and kind == "NoneType":
-        ordered = changed(node, func=build("sorted"), args=[node.func.value])
-        yield site.put(ordered, "what the method returns")

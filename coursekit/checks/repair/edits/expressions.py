@@ -32,18 +32,7 @@ MEMBERSHIPS: dict[type, tuple[type, ...]] = {
     ast.Is: (ast.Eq, ast.IsNot),
     ast.IsNot: (ast.NotEq, ast.Is),
 }
-COMMON_NAMES = (
-    "True",
-    "False",
-    "None",
-    "len",
-    "list",
-    "tuple",
-    "range",
-    "sum",
-    "sorted",
-    "enumerate",
-)
+COMMON_NAMES = ("True", "False", "None", "len", "list", "range", "sum", "sorted", "enumerate")
 EMPTY = ("[]", "()", "0", "{}", "''", "set()")
 
 
@@ -122,9 +111,10 @@ def names(site: Site) -> Iterator[Edit]:
 def brackets(site: Site) -> Iterator[Edit]:
     node = site.node
     if not isinstance(node, ast.BinOp):
-        if isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.BinOp):
-            inner = node.operand
-            yield site.put(changed(inner, left=changed(node, operand=inner.left)), "the brackets")
+        for step, inner in _operands(node):  # f(a • c)  becomes  f(a) • c
+            if isinstance(inner, ast.BinOp):
+                call = _with_operand(node, step, inner.left)
+                yield site.put(changed(inner, left=call), "the brackets")
         return
     left, right = node.left, node.right
     if isinstance(left, ast.BinOp):  # (a ∘ b) • c  becomes  a ∘ (b • c)  or  (a • c) ∘ b
@@ -142,18 +132,6 @@ def brackets(site: Site) -> Iterator[Edit]:
         for step, inner in _operands(call):
             moved = _with_operand(call, step, changed(node, **{side: inner}))
             yield site.put(moved, "the brackets")
-
-
-def brackets_of_calls(site: Site) -> Iterator[Edit]:
-    """f(a • c) becomes f(a) • c, and f(g(a)) becomes g(f(a))."""
-    for step, inner in _operands(site.node):
-        if isinstance(inner, ast.BinOp):
-            for side in "left", "right":
-                call = _with_operand(site.node, step, getattr(inner, side))
-                yield site.put(changed(inner, **{side: call}), "the brackets")
-        for deeper, innermost in _operands(inner):
-            call = _with_operand(site.node, step, innermost)
-            yield site.put(_with_operand(inner, deeper, call), "the order of the steps")
 
 
 def _operands(call: Any) -> Iterator[tuple[int, Any]]:

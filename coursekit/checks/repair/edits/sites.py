@@ -15,17 +15,16 @@ COLLECTIONS = ("list", "tuple", "str", "array", "unknown")
 
 
 class Edit(NamedTuple):
-    """New nodes for some places, and what to tell the student in place of showing them."""
+    """A new node for one place, and what to tell the student in place of showing it."""
 
-    changes: tuple[tuple[Path, Any], ...]
+    path: Path
+    new: Any
     lines: tuple[tuple[int, int], ...]  # which definition, and which line of its source
     hint: str
     partly: bool = False  # whether it is known to leave another fault
 
     def apply(self, trees: Trees) -> Trees:
-        for path, new in self.changes:
-            trees = replaced(trees, path, new)
-        return trees
+        return replaced(trees, self.path, self.new)
 
 
 def kind_of(value: Any) -> str:
@@ -81,16 +80,11 @@ class Site:
     def put(self, new: Any, hint: str, *below: str | int, line: int = 0) -> Edit:
         """The edit that puts `new` in place of this node, or of something below it."""
         definition: Any = self.path[0]
-        return Edit((((*self.path, *below), new),), ((definition, line or self.line),), hint)
+        return Edit((*self.path, *below), new, ((definition, line or self.line),), hint)
 
     def wrap(self, hint: str, *templates: str) -> Iterator[Edit]:
         """An edit for each template, in which _0 stands for this node."""
         return (self.put(build(template, self.node), hint) for template in templates)
-
-
-def is_test(site: Site) -> bool:
-    """Whether the site is the condition of an if, a while or a comprehension."""
-    return site.path[-1] == "test" or "ifs" in site.path[-2:-1]
 
 
 def sites(trees: Trees, watch: Watch) -> list[Site]:

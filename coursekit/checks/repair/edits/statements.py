@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from coursekit.checks.repair.edits.sites import COLLECTIONS, Edit, Site
-from coursekit.checks.repair.trees import build, called, changed
+from coursekit.checks.repair.trees import build, called, changed, size
 
 LOOPS = ast.For | ast.While
 BLOCKS = ast.For | ast.While | ast.If
@@ -13,7 +13,6 @@ PLACE = "where it stands, and how far it is indented"
 # The hints of edits that add a line are whole sentences, which speak of the line beside it.
 MISSING_AFTER = "A step is missing after line {}: "
 MISSING_BEFORE = "A step is missing before line {}: "
-OUT_OF_DATE = "which variable has to be brought up to date?"
 
 
 def _blocks(site: Site) -> Iterator[tuple[str, list[Any]]]:
@@ -46,8 +45,6 @@ def _rearranged(before: list[Any], this: Any, after: list[Any]) -> Iterator[tupl
             rest = changed(this, body=_filled(body[:k] + body[k + 1 :]))
             yield [*before, rest, inner, *after], inner, PLACE
             yield [*before, inner, rest, *after], inner, PLACE
-            if 0 < k < len(body) - 1:
-                yield [*before, changed(this, body=body[:k]), *body[k:], *after], inner, PLACE
         for k, earlier in enumerate(before):
             if isinstance(earlier, ast.Assign) and isinstance(this, LOOPS):
                 grown = changed(this, body=[earlier, *body])
@@ -57,9 +54,6 @@ def _rearranged(before: list[Any], this: Any, after: list[Any]) -> Iterator[tupl
         if orelse:
             yield [*before, changed(this, orelse=[]), *orelse, *after], orelse[0], PLACE
             yield [*before, changed(this, orelse=[]), *after], orelse[0], "whether it is needed"
-        elif after and isinstance(this, ast.If):
-            hint = "whether it should run in both cases"
-            yield [*before, changed(this, orelse=after[:1]), *after[1:]], after[0], hint
         if isinstance(this, LOOPS) and isinstance(body[-1], ast.If) and body[-1].orelse:
             shorter, last = _without_last_else(body[-1])
             loop = changed(this, body=[*body[:-1], shorter])
@@ -88,8 +82,6 @@ def reshapes(site: Site) -> Iterator[Edit]:
     match node:
         case ast.AugAssign(target, op, value):
             yield site.put(ast.Assign([target], value), "whether the old value should be kept")
-            anew = ast.BinOp(changed(target, ctx=ast.Load()), op, value)
-            yield site.put(ast.Assign([target], anew), "what else changes when this works in place")
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             hint = "whether the old value should be kept"
             for op in ast.Add(), ast.Sub(), ast.Mult():
@@ -113,15 +105,6 @@ def reshapes(site: Site) -> Iterator[Edit]:
             yield site.put(ast.Continue(), "when the loop should end")
         case ast.Continue() | ast.Pass() if site.in_loop:
             yield site.put(ast.Break(), "when the loop should end")
-        case ast.While(ast.Compare(ast.Name() as name, [ast.In()], [items]), body, orelse):
-            loop = ast.For(changed(name, ctx=ast.Store()), items, body, orelse)
-            yield site.put(loop, "the kind of loop")
-        case ast.If(test, body, []):
-            yield site.put(ast.While(test, body, []), "whether once is enough")
-    if isinstance(node, ast.Return) and site.in_loop:
-        yield from site.wrap("whether it ends the loop too early", "continue", "break")
-    if isinstance(node, ast.Return) and node.value is None:
-        yield from site.wrap("what is returned", *(f"return {n}" for n in site.scope.names()))
 
 
 def endings(site: Site) -> Iterator[Edit]:
@@ -133,8 +116,9 @@ def endings(site: Site) -> Iterator[Edit]:
     values = ["0", "False", "True", "[]", *(f"len({name})" for name in collections)]
     if not isinstance(node.body[-1], ast.Return):
         hint = MISSING_AFTER + "what is returned if the function gets to its end?"
+        code = [s for s in node.body if not (isinstance(s, ast.Expr) and size(s) == 1)]
+        last = getattr((code or node.body)[-1], "end_lineno", None) or node.end_lineno or site.line
         for value in [*scope.names(), *values, *(f"{n} + 1" for n in scope.names("number"))]:
-            last = getattr(node.body[-1], "end_lineno", None) or node.end_lineno or site.line
             yield site.put([*node.body, build(f"return {value}")], hint, "body", line=last)
     first = _line(site, node.body[ast.get_docstring(node) is not None and len(node.body) > 1])
     for name in collections:
@@ -154,27 +138,3 @@ def endings(site: Site) -> Iterator[Edit]:
         hint = MISSING_BEFORE + f"what value does {name} start with?"
         for value in "0", "[]":
             yield site.put([build(f"{name} = {value}"), *node.body], hint, "body", line=first)
-
-
-def missing_steps(site: Site) -> Iterator[Edit]:
-    """A loop, or a branch within one, gets one more statement."""
-    node, scope = site.node, site.scope
-    if not (isinstance(node, LOOPS) or (isinstance(node, ast.If) and site.in_loop)):
-        return
-    for field, block in _blocks(site):
-        last = getattr(block[-1], "end_lineno", None) or site.line
-        steps = [("break", "should the loop go on?")]
-        for name in scope.names():
-            kind = scope.kinds[name]
-            values = [other for other in scope.names(kind, "unknown") if other != name]
-            values += {
-                "number": [f"{name} + 1", f"{name} - 1", "0"],
-                "bool": ["True", "False"],
-            }.get(kind, [f"{name}[1:]"] * (kind in ("list", "tuple", "str")))
-            steps += [(f"{name} = {value}", OUT_OF_DATE) for value in values]
-        added = [(build(step), hint) for step, hint in steps]
-        match getattr(node, "test", None):  # a new best value is noted
-            case ast.Compare(value, _, [ast.Name(best)]) | ast.Compare(ast.Name(best), _, [value]):
-                added.insert(0, (build(f"{best} = _0", value), OUT_OF_DATE))
-        for step, hint in added:
-            yield site.put([*block, step], MISSING_AFTER + hint, field, line=last)

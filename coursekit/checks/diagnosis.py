@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coursekit.checks.exercise import Exercise, Inputs
-from coursekit.checks.instead import Instead
 from coursekit.checks.symptoms import symptom
 from coursekit.checks.trial import Trial, attempt
 from coursekit.checks.values import numbers, same
@@ -78,13 +77,8 @@ def _two_at_once(exercise: Exercise, trials: list[Trial]) -> str:
     """The remarks of two mistakes that together behave as the answer does, if no other two do."""
     if any(trial.error for trial in trials) or _is_trivial(trials):
         return ""
-    single = [(text, one) for text, one in exercise.mistakes.items() if isinstance(one, Instead)]
     found = []
-    for (first, one), (second, other) in itertools.combinations(single, 2):
-        try:
-            both = exercise.imitation(one + other)
-        except (ValueError, SyntaxError):  # they change the same text
-            continue
+    for first, second, both in exercise.pairs():
         if all(_imitates(exercise, both, trial) for trial in trials):
             found.append(f"It behaves as if it had two mistakes. (1) {first} (2) {second}")
     return found[0] if len(found) == 1 else ""

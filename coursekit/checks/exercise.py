@@ -1,12 +1,16 @@
 """What it takes to check one exercise."""
 
+import contextlib
+import inspect
+import itertools
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
 
+from coursekit.checks.forbidden import refuse_if_unseen
 from coursekit.checks.instead import Instead
 from coursekit.checks.values import count
 from coursekit.checks.variety import integer_arrays, varied
@@ -46,7 +50,8 @@ class Exercise:
         `use` gets the answer and then the inputs, and returns what `verify` is to judge. The
         clause of `verify` then follows "For X = … it". No line at fault is sought.
     ``forbidden``
-        Functions, classes and modules that would do the work for the student.
+        Functions, classes and modules that would do the work for the student. They must be
+        written in Python: one in C, such as ``np.dot`` or ``sorted``, is a ValueError.
     ``rtol``, ``atol``
         A number may be off by ``atol + rtol * abs(expected)``.
 
@@ -89,7 +94,9 @@ class Exercise:
             raise ValueError(
                 f"Exercise {self.id!r} has use, so it needs verify, which also names the mistakes."
             )
-        code = getattr(self.reference, "__code__", None)
+        for thing in self.forbidden:
+            refuse_if_unseen(thing)
+        code = self.reference and getattr(inspect.unwrap(self.reference), "__code__", None)
         variables = [*code.co_varnames, *code.co_cellvars] if code else []
         if unknown := [name for name in self.steps or () if name not in variables]:
             raise ValueError(f"The reference of {self.id!r} has no variable {unknown[0]!r}.")
@@ -97,6 +104,14 @@ class Exercise:
     def imitation(self, mistake: Callable[..., Any] | Instead) -> Callable[..., Any]:
         """The function that makes this mistake."""
         return mistake.made_in(self.reference) if isinstance(mistake, Instead) else mistake  # type: ignore[arg-type]
+
+    def pairs(self) -> Iterator[tuple[str, str, Callable[..., Any]]]:
+        """The remarks of two mistakes that can be made at once, and the function with both."""
+        yield from getattr(self.reference, "recorded_pairs", ())
+        single = [(text, one) for text, one in self.mistakes.items() if isinstance(one, Instead)]
+        for (first, one), (second, other) in itertools.combinations(single, 2):
+            with contextlib.suppress(ValueError, SyntaxError):  # they change the same text
+                yield first, second, self.imitation(one + other)
 
 
 def inputs_for(exercise: Exercise, seed: int | None = None) -> list[Inputs]:

@@ -17,6 +17,8 @@ MORE_SEEDS = range(2**41, 2**41 + 10)  # beyond those of any grading folder
 SECONDS_FOR_MORE = 0.4
 
 _passed: dict[str, bool] = {}  # the latest check of each exercise in this kernel
+# What a grader's checks have refused, by the message that each raised.
+_refused: dict[str, tuple[Exercise, Any, int | None, Feedback]] = {}
 
 
 class CheckFailed(AssertionError):
@@ -47,13 +49,27 @@ def check(exercise: str | Exercise, answer: Any, *, fresh: bool = False) -> None
     # Under a grader a whole class is waiting, so it gets only what decides the mark.
     verdict = judge(exercise, answer, seed) if grading else _at_home(exercise, answer, seed)
     _passed[exercise.id] = verdict.passed
-    message = _message(exercise.id, verdict, fresh)
     if grading and not verdict.passed:
+        message = _message(_label(exercise, answer), verdict, fresh)
+        _refused[message] = exercise, answer, seed, verdict
         if fresh and os.environ.get("COURSEKIT_GRADING"):  # for the instructor's page alone
             print(*verdict.evidence, sep="\n")
         failure = KnownMistake if verdict.mistake else CheckFailed
         raise (failure if verdict.started else NotStarted)(message)
-    print(message)
+    print(_message(exercise.id, verdict, fresh))
+
+
+def print_with_help(message: str) -> None:
+    """Print a grader's message again, with the ticks and the line at fault that it left out.
+
+    The start of the message will do. Nothing is printed if the answer fails in another way by now.
+    """
+    for raised, (exercise, answer, seed, brief) in _refused.items():
+        if raised.startswith(message) and not exercise.use:
+            full = judge(exercise, answer, seed, FULL_SEARCH)
+            if full.evidence == brief.evidence:
+                print(_message(_label(exercise, answer), full, seed is not None))
+            return
 
 
 def ready(*ids: str) -> bool:
@@ -96,6 +112,12 @@ def _find(name: str) -> Exercise:
     close = difflib.get_close_matches(str(name), known, n=1)
     advice = f"Did you mean {close[0]!r}?" if close else 'Call it as check("its_id", function).'
     raise ValueError(f"There is no exercise {name!r}. {advice}")
+
+
+def _label(exercise: Exercise, answer: Any) -> str:
+    """One test may try several functions on one exercise."""
+    name = str(getattr(answer, "__name__", ""))
+    return f"{exercise.id} ({name})" if name.isidentifier() and name != exercise.id else exercise.id
 
 
 def _message(name: str, verdict: Feedback, fresh: bool) -> str:

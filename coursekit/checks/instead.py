@@ -42,12 +42,14 @@ def _changed(reference: Any, pairs: tuple[tuple[str, str], ...]) -> Callable[...
             )
         source = source.replace(right, wrong)
     names: dict[str, Any] = {}
-    exec(compile(source, "<mistake>", "exec"), reference.__globals__, names)
+    exec(compile(source, "<mistake>", "exec"), inspect.unwrap(reference).__globals__, names)
     return names[reference.__name__]
 
 
 @functools.cache
 def _source(reference: Any) -> str:
+    if written := getattr(reference, "written_source", ""):  # a model answer under a grader
+        return written
     try:
         source = textwrap.dedent(inspect.getsource(reference))
     except (OSError, TypeError):

@@ -1,7 +1,7 @@
 """An exercise as recorded values, so that a handout gives feedback without holding the answer.
 
 A record is JSON, compressed, in base 64. It lists inputs, and for each the right result, the steps,
-and the result of every known mistake. Reading one runs no code.
+and the result of every known mistake, and of two at once. Reading one runs no code.
 """
 
 import base64
@@ -19,13 +19,14 @@ import numpy as np
 
 from coursekit.checks.exercise import Exercise, Inputs, inputs_for
 from coursekit.checks.feedback import check
-from coursekit.checks.trial import attempt
+from coursekit.checks.trial import attempt, stopwatch
 from coursekit.checks.working import History, steps_on
 
 FORMAT = 1
 FOLDER_VARIABLE = "COURSEKIT_RECORDS"  # set while a sheet is released
 MORE_SEEDS = range(2**43, 2**43 + 3)  # on these draws, a repair must hold too
 LARGEST = 300_000  # characters of a record; it stands in a cell
+SECONDS_FOR_PAIRS = 30  # their number grows with the square of that of the mistakes
 COLLECTIONS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 
 
@@ -58,6 +59,7 @@ def record_of(exercise: Exercise) -> str:
         raise Unrecordable("it has no generate, so a table of its results would earn the points")
     visible, examples = inputs_for(exercise), len(exercise.examples)
     more = [inputs_for(exercise, seed)[examples:][: len(exercise.sizes)] for seed in MORE_SEEDS]
+    tried = [inputs for draw in [visible, *more] for inputs in draw]
     record = {
         "format": FORMAT,
         "id": exercise.id,
@@ -65,12 +67,33 @@ def record_of(exercise: Exercise) -> str:
         "forbidden": list(map(_path_of, exercise.forbidden)),
         "remarks": list(exercise.mistakes),
         "visible": len(visible),
-        "cases": [_case(exercise, inputs) for draw in [visible, *more] for inputs in draw],
+        "cases": [_case(exercise, inputs) for inputs in tried],
     }
-    text = base64.b64encode(zlib.compress(json.dumps(record).encode(), 9)).decode()
-    if len(text) > LARGEST:
+    if len(text := _packed(record)) > LARGEST:
         raise Unrecordable(f"its values take over {LARGEST // 1000} kB; give it smaller sizes")
-    return text
+    fuller = _packed(record | {"pairs": _pairs(exercise, tried)})
+    return fuller if len(fuller) <= LARGEST else text
+
+
+def _packed(record: dict[str, Any]) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(record).encode(), 9)).decode()
+
+
+def _pairs(exercise: Exercise, tried: list[Inputs]) -> list[Any]:
+    """For two mistakes at once, both remarks and the result on each input. None if that is slow."""
+    elapsed, pairs = stopwatch(), []
+    for first, second, both in exercise.pairs():
+        results = []
+        with contextlib.suppress(Unrecordable):
+            for inputs in tried:
+                if elapsed() > SECONDS_FOR_PAIRS:
+                    return []
+                if (trial := attempt(both, inputs, seconds=SECONDS_FOR_PAIRS)).error:
+                    break  # an error is no evidence of two mistakes
+                results.append(_data(trial.result))
+            else:
+                pairs.append([first, second, results])
+    return pairs
 
 
 def _case(exercise: Exercise, inputs: Inputs) -> dict[str, Any]:
@@ -100,12 +123,18 @@ def _case(exercise: Exercise, inputs: Inputs) -> dict[str, Any]:
 def _exercise(record: dict[str, Any]) -> Exercise:
     if record["format"] > FORMAT:
         raise ValueError("This sheet was released by a newer coursekit. Install that version.")
-    cases = {json.dumps(list(case["inputs"].values())): case for case in record["cases"]}
+    places = {json.dumps(list(c["inputs"].values())): k for k, c in enumerate(record["cases"])}
     inputs = [{k: _value(v) for k, v in case["inputs"].items()} for case in record["cases"]]
     more = inputs[record["visible"] :]
 
+    def place_of(arguments: Any) -> int:
+        return places[json.dumps(list(map(_data, arguments)))]
+
     def case_of(arguments: Any) -> dict[str, Any]:
-        return cases[json.dumps(list(map(_data, arguments)))]
+        return record["cases"][place_of(arguments)]
+
+    def listed(results: list[Any]) -> Callable[..., Any]:
+        return lambda *arguments: _value(results[place_of(arguments)])
 
     def looked_up(k: int) -> Callable[..., Any]:
         def recorded(*arguments: Any) -> Any:
@@ -122,8 +151,9 @@ def _exercise(record: dict[str, Any]) -> Exercise:
         found = case_of(inputs.values())["steps"]
         return {words: History(_value(values)) for words, values in found.items()}
 
-    reference = looked_up(0)
-    reference.recorded_steps = steps  # type: ignore[attr-defined]
+    reference: Any = looked_up(0)
+    reference.recorded_steps = steps
+    reference.recorded_pairs = [(a, b, listed(both)) for a, b, both in record.get("pairs", [])]
     return Exercise(
         record["id"],
         reference=reference,

@@ -35,6 +35,7 @@ class Statement:
     key: str
     reads: list[str]
     sets: list[str]
+    written: str = ""  # an answer's function in its author's own spelling, which `Instead` quotes
 
 
 @dataclass
@@ -122,6 +123,8 @@ class Replay:
             _restore(note.states_after)
         elif statement.role == "answer":
             exec(statement.source, ours)
+            if statement.written:
+                ours[statement.sets[0]].written_source = statement.written
         elif statement.role == "given" or (
             statement.sets and NOTES not in self.theirs
         ):  # as in nbgrader

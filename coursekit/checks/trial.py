@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.checks.exercise import Inputs
+from coursekit.checks.forbidden import codes_of
 from coursekit.checks.values import MAX_ITEMS, bulk, plain, same
 
 # Counting lines instead of seconds gives the same verdict on every machine.
@@ -134,12 +135,7 @@ class _Watcher:
         self.own_modules = {"__main__", getattr(function, "__module__", None)}
         self.modules = {thing.__name__ for thing in forbidden if inspect.ismodule(thing)}
         self.codes = {
-            member.__code__: thing.__name__
-            for thing in filter(None, forbidden)
-            for member in (
-                vars(thing).values() if inspect.isclass(thing) else [inspect.unwrap(thing)]
-            )
-            if hasattr(member, "__code__")
+            code: thing.__name__ for thing in filter(None, forbidden) for code in codes_of(thing)
         }
         self.lines, self.borrowed = 0, ""
         self.seconds, self.watching = seconds, True

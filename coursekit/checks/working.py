@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import inspect
 import io
 import sys
 import warnings
@@ -56,7 +57,7 @@ def steps_on(exercise: Exercise, inputs: Inputs) -> dict[str, History]:
     reference: Any = exercise.reference
     if recorded := getattr(reference, "recorded_steps", None):
         return recorded(inputs)
-    code = getattr(reference, "__code__", None)
+    code = getattr(inspect.unwrap(reference), "__code__", None)
     run = follow(reference, inputs, lambda frame: frame.f_code is code) or {}
     own = {name: history for (_, name), history in run.items()}
     if exercise.steps is None:

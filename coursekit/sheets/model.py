@@ -47,7 +47,7 @@ class Solution:
             return cell
         cell = self._with_copies(cell) if NAME in cell.words else cell
         groups: list[list[ast.stmt]] = []
-        for node in _nodes(cell):
+        for node in nodes_of(cell):
             if not (groups and last_line(groups[-1][-1]) == first_line(node)):
                 groups.append([])
             groups[-1].append(node)
@@ -60,7 +60,7 @@ class Solution:
         text = cell.source.split("\n")
         for line in reversed([line for line in self.lines if line.cell is cell]):
             last, statement = line.nodes[-1], line.statement
-            gives_points = statement.role == "test" and last is _nodes(cell)[-1]
+            gives_points = statement.role == "test" and last is nodes_of(cell)[-1]
             gives_points &= isinstance(last, ast.Expr)
             if line in self.replayed and statement.role != "answer" and not gives_points:
                 arguments = f'globals(), "{statement.key}", {statement.reads}'
@@ -77,19 +77,23 @@ class Solution:
             self.code |= dict.fromkeys(sets, reads)
         elif isinstance(nodes[0], ast.Import | ast.ImportFrom):
             self.code |= dict.fromkeys(sets, {names.CHANCE} if "random" in source else set())
-        role = "given"
+        role, written = "given", ""
         if cell.nbgrader.get("solution"):
             role, self.answered = "answer", self.answered | names.bound(nodes)
+            if isinstance(first := nodes[0], ast.FunctionDef) and not first.decorator_list:
+                written = "\n".join(
+                    cell.source.split("\n")[first_line(first) : last_line(first) + 1]
+                )
         elif cell.nbgrader.get("grade"):
             role, sets = "test", self._inputs(nodes)
         elif "get_ipython" in reads:
             sets.add(ANY_NAME)
         repeats = sum(line.statement.source == source for line in self.lines)
         key = storage.digest(source, str(repeats))[:12]
-        return Statement(role, source, key, sorted(reads), sorted(sets))
+        return Statement(role, source, key, sorted(reads), sorted(sets), written)
 
     def _with_copies(self, cell: Cell) -> Cell:
-        text, nodes = cell.source.split("\n"), _nodes(cell)
+        text, nodes = cell.source.split("\n"), nodes_of(cell)
         hidden = hidden_lines(text, HIDDEN) if cell.nbgrader.get("grade") else set()
         secret = [n for n in nodes if hidden.issuperset(range(first_line(n), last_line(n) + 1))]
         arguments = self._given_arguments(secret, self._inputs(nodes))
@@ -185,7 +189,7 @@ def _imports_the_name(cell: Cell) -> bool:
     """Whether the name is ours. An author may have used it for something else."""
     return NAME in cell.words and any(
         isinstance(node, ast.ImportFrom) and node.module == "coursekit.checks"
-        for node in _nodes(cell)
+        for node in nodes_of(cell)
         if NAME in names.bound([node])
     )
 
@@ -201,7 +205,7 @@ def _argument(call: ast.AST) -> str:
     raise UserError(f"{NAME} takes the bare name of a function or variable, as in {NAME}(loss)")
 
 
-def _nodes(cell: Cell) -> list[ast.stmt]:
+def nodes_of(cell: Cell) -> list[ast.stmt]:
     """The statements of a code cell, under a line such as %%time too."""
     if cell.kind == "code" and cell.statements is None:
         return code_cell(re.sub(r"\A%%.*", "", cell.source)).statements or []

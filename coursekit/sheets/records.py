@@ -5,13 +5,15 @@ a handout fills: making one needs a run of the solution, and grading has no use 
 """
 
 import ast
+import builtins
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from coursekit.files import storage
 from coursekit.files.errors import UserError
+from coursekit.sheets import names
 from coursekit.sheets.fences import HIDDEN, MARKER, hidden_lines
-from coursekit.sheets.model import NAME
+from coursekit.sheets.model import NAME, nodes_of
 from coursekit.sheets.notebook import Cell, first_line
 
 CALL = re.compile(r'^(check_recorded\(\w+, ")([\w+/=]*)("\)  # record (\w+))$', re.MULTILINE)
@@ -65,6 +67,38 @@ def _check_in(node: ast.stmt) -> ast.Call | None:
         ):
             return call
     return None
+
+
+def lost_names(whole: Sequence[Cell], released: Sequence[Cell]) -> Iterator[tuple[int, str]]:
+    """Each cell that needs a name which only the code of a recorded test defines, and why."""
+    lost = {
+        name: at
+        for at in reversed(range(len(whole)))
+        if CALL.search(released[at].source)
+        for name in names.bound(nodes_of(whole[at]))
+    }
+    if not lost:
+        return
+    # What the model answer needs, a student's answer may need too.
+    at_home = [
+        nodes_of(ours if ours.nbgrader.get("solution") else theirs)
+        for ours, theirs in zip(whole, released, strict=True)
+    ]
+    so_far = set(vars(builtins))
+    ever = so_far.union(*map(names.bound, at_home))
+    for at, nodes in enumerate(at_home):
+        for node in nodes:
+            needed = names.read(ast.unparse(node)) - (ever if names.runs_later(node) else so_far)
+            loops = [n.target for n in ast.walk(node) if isinstance(n, ast.comprehension)]
+            needed -= names.bound([*loops, node] if hasattr(node, "body") else loops)
+            for name in sorted(needed & set(lost)):
+                why = (
+                    f"it needs {name}, which only the test in cell {lost[name] + 1} defines. "
+                    "Students get recorded values in place of that test's code. "
+                    f"Define {name} in a cell of its own, above that test"
+                )
+                yield at, why
+            so_far |= names.bound([node])
 
 
 def unfilled(cell: Cell) -> list[str]:

@@ -14,7 +14,7 @@ from coursekit.sheets import fences, personal, plain, roles
 from coursekit.sheets.ids import Ids
 from coursekit.sheets.model import Solution
 from coursekit.sheets.notebook import Cell, cells_of, last_line, mapping, parse
-from coursekit.sheets.records import with_room_for_records
+from coursekit.sheets.records import lost_names, with_room_for_records
 
 # The stubs are nbgrader's, letter for letter, so that checksums agree.
 TEXT_STUB = "YOUR ANSWER HERE"
@@ -163,6 +163,7 @@ def make_sheet(notebook: dict[str, Any], path: Path) -> Sheet:
         except UserError as error:
             raise UserError(f"{path}, cell {number} ({cell.label}): {error}.") from None
     objections += fences.unknown_pairs([part.released for part in parts], declared)
+    objections += lost_names([part.cell for part in parts], [part.released for part in parts])
     objections += [
         (numbers[rivals[-1]] - 1, _ask_for_ids(rivals, numbers)) for rivals in ids.rivals()
     ]

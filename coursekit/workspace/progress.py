@@ -203,7 +203,8 @@ def _run(
                 bar.update(len(done) - bar.n)
 
         here = contextlib.nullcontext(file.resolve().parent)
-        verdicts = Examination(match, lambda: here, conditions, True, watch=watch).verdicts()
+        run = Examination(match, lambda: here, conditions, True, watch=watch, helpful=True)
+        verdicts = run.verdicts()
     return verdicts, list(lacking.values())
 
 

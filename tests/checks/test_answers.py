@@ -9,6 +9,7 @@ from coursekit.checks.exercise import inputs_for
 from coursekit.checks.feedback import exercises
 from coursekit.checks.instead import Instead
 from coursekit.checks.judging import judge
+from coursekit.checks.replay import twin
 from coursekit.checks.trial import attempt
 
 TOPICS = [module.__name__.split(".")[-2] for _, module in lessons.each("exercises")]
@@ -84,3 +85,18 @@ def test_a_wrong_plan_gets_the_example_worked_in_words(topic):
             heading, *rows = judge(exercise, lambda *_: "something else").working or [""]
             assert heading and len(rows) >= 2, exercise.id
             assert not [row for row in rows if "np." in row or "array(" in row or " at 0x" in row]
+
+
+@pytest.mark.parametrize(
+    "name", ["logistic_gradient", "softmax_gradient", "hinge_subgradient", "squared_hinge_gradient"]
+)
+def test_a_gradient_that_is_cut_to_the_dtype_of_the_weights_fails(name):
+    (exercise,) = (one for one in exercises() if one.id == name)
+    right = twin(exercise.reference, exercise.reference.__globals__)
+
+    def cut(X, y, w, b, C):
+        for_w, for_b = right(X, y, w, b, C)
+        return for_w.astype(w.dtype), for_b
+
+    assert judge(exercise, right).passed
+    assert not judge(exercise, cut).passed

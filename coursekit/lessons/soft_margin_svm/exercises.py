@@ -240,6 +240,7 @@ EXERCISES = [
             floats(X=[[0.25, -1.5], [-0.75, 0.5]], y=[1, -1], w=[0.25, -0.75], b=-0.375, C=0.25),
             {"X": np.array([[1, -2], [3, 1], [-1, 0]]), "y": np.array([1, -1, -1])}
             | floats(w=[0.25, -0.5], b=0.5, C=0.5),
+            floats(X=[[0.25, -1.5], [-0.75, 0.5]], y=[1, -1], w=np.array([1, 2]), b=0.5, C=0.25),
         ],
         generate=_one_kink_at_most,
         verify=_verify_subgradient,
@@ -266,7 +267,7 @@ EXERCISES = [
             floats(X=[[1], [3]], y=[1, 1], w=[0.5], b=0.0, C=2.0),
         ],
         generate=_priced,
-        reals=["X", "b"],  # not w: a right answer may add up its gradient in a copy of it
+        reals=["X", "w", "b"],
         steps={
             "margins": "functional margins",
             "slack": "slacks",

@@ -259,7 +259,8 @@ EXERCISES = [
         reference=_gradient,
         examples=MODELS,
         generate=_model,
-        large=["X"],  # not W or b: a right answer may add up its gradient in arrays like them
+        reals=["W", "b"],
+        large=["X"],
         steps={
             "F": "scores, a row for each sample",
             "P": "probabilities",

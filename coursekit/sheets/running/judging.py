@@ -12,7 +12,11 @@ from coursekit.sheets.running.kernel import Outcome
 from coursekit.sheets.running.kernel_main import HIDDEN_PART
 from coursekit.sheets.sheet import SheetCell
 
-HINT = re.compile(r"^\s*# hint for the student: *(.+)", re.IGNORECASE | re.MULTILINE)
+# It goes on in the comment lines right below it, up to an empty one, a marker or another hint.
+HINT = re.compile(
+    r"^\s*# hint for the student: *(.*(?:\n[ \t]*#(?!#| hint for the student:)[ \t]*\S.*)*)",
+    re.IGNORECASE | re.MULTILINE,
+)
 DIGITS = 6  # to which points are rounded, so that ten tenths make a whole
 
 Status = Literal["passed", "partly", "not started", "failed", "stopped", "not run"]
@@ -79,7 +83,7 @@ def judge_test(outcome: Outcome, test: SheetCell, *, trusted: bool, counted: boo
         return _by_value(verdict, test, "" if secret else outcome.printed) if counted else verdict
     # Only `check` is known to keep a hidden test's inputs out of what it says.
     if not secret or outcome.stopped or outcome.from_check:
-        return judge_failure(outcome)
+        return judge_failure(outcome, test.id)
     if outcome.error == "NotImplementedError":
         return ScoredTest("not started")
     where = f": {outcome.line}" if outcome.line and outcome.line in test.cell.source else ""
@@ -92,7 +96,8 @@ def _hint(test: Cell, failed: str) -> str:
     """The author's last hint above the line that failed; or the only one, if that is elsewhere."""
     above, found, _ = test.source.partition(failed) if failed else (test.source, "", "")
     hints = HINT.findall(above)
-    return hints[-1].strip() if hints and (found or len(hints) == 1) else ""
+    hint = hints[-1] if hints and (found or len(hints) == 1) else ""
+    return re.sub(r"\s*\n\s*#\s*", " ", hint).strip()
 
 
 def _by_value(verdict: ScoredTest, test: SheetCell, printed: str) -> ScoredTest:
@@ -110,7 +115,15 @@ def _by_value(verdict: ScoredTest, test: SheetCell, printed: str) -> ScoredTest:
     return ScoredTest("partly" if earned else "failed", message, printed, value=verdict.value)
 
 
-def judge_failure(outcome: Outcome) -> ScoredTest:
+def told_by_check(message: str, test_id: str) -> str:
+    """A check's message. Its first line is kept only if it names more than the test's own id."""
+    head, _, rest = message.partition("\n")
+    name = head.partition(" ")[2].rpartition(": ")[0]
+    lines = ["" if name == test_id else head, textwrap.dedent(rest)]
+    return "\n".join(filter(None, lines))
+
+
+def judge_failure(outcome: Outcome, test_id: str = "") -> ScoredTest:
     if outcome.stopped:
         return ScoredTest("stopped", f"It {outcome.stopped}.", mistake=outcome.stopped)
     if outcome.error == "NotImplementedError":
@@ -120,8 +133,7 @@ def judge_failure(outcome: Outcome) -> ScoredTest:
         asserted = outcome.message if outcome.message in outcome.line else ""
         mistake = (asserted or outcome.line) if outcome.error == "AssertionError" else ""
         return ScoredTest("failed", error_text(outcome), outcome.printed, mistake or outcome.error)
-    # Its first line only repeats the exercise and the status, which we show ourselves.
-    message = textwrap.dedent(outcome.message.partition("\n")[2])
+    message = told_by_check(outcome.message, test_id)
     if outcome.error == "NotStarted":
         return ScoredTest("not started", message)
     mistake = message.rpartition("\n")[2] if outcome.error == "KnownMistake" else ""

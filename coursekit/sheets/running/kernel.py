@@ -129,8 +129,8 @@ class Kernel:
                 raise KernelError(f"Python's kernel did not start: {reason}")
             self.close = undo.pop_all().close
 
-    def run(self, code: str) -> Outcome:
-        return self._request(code, self.conditions.seconds, memory=True)
+    def run(self, code: str, extra_seconds: float = 0) -> Outcome:
+        return self._request(code, self.conditions.seconds + extra_seconds, memory=True)
 
     def uncompiled_sources(self) -> list[str]:
         """The files that this kernel had to compile, and that the next would compile again."""

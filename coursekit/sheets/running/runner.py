@@ -11,14 +11,22 @@ from pathlib import Path
 from coursekit.sheets.notebook import Cell, code_cell
 from coursekit.sheets.running import plans
 from coursekit.sheets.running.causes import Trouble, explain, outside_cause
-from coursekit.sheets.running.judging import ScoredTest, judge_test, with_hidden_part_announced
+from coursekit.sheets.running.judging import (
+    ScoredTest,
+    judge_test,
+    told_by_check,
+    with_hidden_part_announced,
+)
 from coursekit.sheets.running.kernel import CRASHED, Conditions, Kernel, KernelError, Outcome
+from coursekit.sheets.running.kernel_main import OUTPUT_LIMIT
 from coursekit.sheets.running.matching import Match
 from coursekit.sheets.running.plans import Step
 from coursekit.sheets.sheet import SheetCell
 
 MOST_RESTARTS = 20  # bounds the time that one submission can take; no sheet has that many slips
 CHECK_IMPORT = "from coursekit.checks import check"
+WITH_HELP = '__import__("coursekit.checks.feedback", fromlist="_").print_with_help'
+SECONDS_TO_HELP = 20  # beyond a test's limit; the search for a line takes about two
 RESCUED = (
     "The points count. The notebook earns them with its cells in the sheet's order and the sheet's "
     "latest given code, although not as it was saved."
@@ -55,6 +63,17 @@ class Run:
             self.history.append(code)  # even if it raised: what it had defined by then is kept
         return outcome
 
+    def with_help(self, message: str) -> str:
+        """A failed check's message as a notebook gives it, or "" if that cannot be had."""
+        self.execute("")  # starts the kernel again, if need be
+        if self.kernel is None:
+            return ""
+        start = message[: OUTPUT_LIMIT // 2]  # a long one has reached us cut
+        outcome = self.kernel.run(f"{WITH_HELP}({start!r})", SECONDS_TO_HELP)
+        if outcome.stopped:
+            self.close()
+        return outcome.printed.rstrip() if outcome.succeeded else ""
+
     def close(self) -> None:
         if self.kernel:
             self.kernel.close()
@@ -68,7 +87,8 @@ class Examination:
 
     ``workplace`` gives the folder for a run. ``trusted`` is for whoever has the hidden tests
     anyway: nothing of them is withheld. ``uncounted`` are the ids of tests whose final value is
-    no score. ``watch`` is told of each cell that has run.
+    no score. ``watch`` is told of each cell that has run. ``helpful`` adds to each failed `check`
+    what a notebook would show. That is sought after the last test, so it cannot change a mark.
     """
 
     match: Match
@@ -77,6 +97,7 @@ class Examination:
     trusted: bool = False
     uncounted: Collection[str] = ()
     watch: Callable[[Step, Outcome], None] = lambda step, outcome: None
+    helpful: bool = False
 
     def verdicts(self) -> dict[str, ScoredTest]:
         """The verdict of each test by its id: as written, or mended where that earns more."""
@@ -103,6 +124,7 @@ class Examination:
     def _run(self, steps: list[Step]) -> tuple[Verdicts, bool]:
         verdicts = {}
         troubles: list[Trouble] = []
+        refused: dict[SheetCell, Outcome] = {}
         crashed = False
         with self.workplace() as folder, contextlib.closing(Run(folder, self.conditions)) as run:
             for step in steps:
@@ -111,14 +133,22 @@ class Examination:
                 crashed |= outcome.stopped == CRASHED
                 if step.part and step.role == "test":
                     verdicts[step.part] = self._judge(step.part, outcome, run, troubles)
+                    if outcome.from_check and verdicts[step.part].status == "failed":
+                        refused[step.part] = outcome
                 elif not outcome.succeeded:
                     troubles.append((step, outcome))
                 self.watch(step, outcome)
+            disturbed = crashed or bool(run.upset)
+            for test, outcome in refused.items() if self.helpful else ():
+                if full := run.with_help(outcome.message):
+                    old, new = (told_by_check(text, test.id) for text in (outcome.message, full))
+                    message = verdicts[test].message.replace(old, new, 1)
+                    verdicts[test] = replace(verdicts[test], message=message)
             if self.trusted and self.conditions.sandbox and run.kernel:
                 # Some installers leave compiling to the first import, which a sandbox cannot store.
                 for source in run.kernel.uncompiled_sources():
                     compileall.compile_file(source, quiet=2)
-        return verdicts, crashed or bool(run.upset)
+        return verdicts, disturbed
 
     def _execute(self, step: Step, steps: list[Step], run: Run) -> Outcome:
         is_ours = step.role in ("given", "test")

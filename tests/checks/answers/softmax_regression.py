@@ -58,7 +58,7 @@ def gradient(probabilities=softmax, targets=lambda y, K: np.eye(K)[y], axis=0, p
 
 
 def gradient_by_loop(X, y, W, b, C):
-    grad_W, grad_b = W.copy(), np.zeros(len(b))
+    grad_W, grad_b = W.astype(float), np.zeros(len(b))
     for x, k in zip(X, y, strict=True):
         error = special.softmax(W @ x + b)
         error[k] -= 1

@@ -122,3 +122,36 @@ def test_a_test_that_says_no_without_raising_is_flagged(tmp_path, test):
     course = class_for(one_test(test), tmp_path, right=DOUBLE, wrong="double = lambda x: x * x")
     found = marks(course)
     assert (found["right"], "ends on False" in found["wrong"][1]) == (("1", ""), True)
+
+
+def test_a_hint_goes_on_in_the_comment_lines_below_it(tmp_path):
+    hint = "# hint for the student: Try a\n# negative number.\n#\n# From last year's exam."
+    hidden = f"### BEGIN HIDDEN TESTS\n{hint}\nassert double(-1) == -2\n### END HIDDEN TESTS"
+    course = class_for(one_test(hidden), tmp_path, ada="def double(x):\n    return abs(2 * x)")
+    course.grade()
+    (page,) = tmp_path.rglob("feedback/ada.html")
+    said = page.read_text(encoding="utf-8")
+    assert "Try a negative number." in said and "last year" not in said
+
+
+@pytest.mark.parametrize(
+    ("second", "name"),
+    [
+        (
+            "Exercise('halving', reference=lambda x: x / 2, examples=[{'x': 3}]), lambda x: x",
+            "halving",
+        ),
+        ("first, same", "same"),
+    ],
+)
+def test_of_two_checks_in_a_test_the_one_that_failed_is_named(tmp_path, second, name):
+    test = f"""\
+from coursekit.checks import Exercise, check
+def same(x):
+    return x
+first = Exercise('double', reference=lambda x: x + x, examples=[{{'x': 3}}])
+check(first, double)
+check({second})"""
+    save(tmp_path / "week.ipynb", one_test(test))
+    said = run("check", tmp_path / "week.ipynb").out
+    assert "0/1" in said and name in said

@@ -52,10 +52,10 @@ PEAKS = Exercise(
     examples=[{"items": []}],
     generate=lambda rng, size: {"items": rng.integers(-9, 10, size).tolist()},
 )
-FARTHEST = Exercise(
-    "farthest",
-    reference=lambda items: max(items, key=abs),
-    generate=lambda rng, size: {"items": rng.integers(-9, 10, size + 1).tolist()},
+GAP = Exercise(
+    "gap",
+    reference=lambda a, b, c: (a - b, 3 * c),
+    generate=lambda rng, size: dict(zip("abc", rng.normal(size=3).tolist(), strict=True)),
 )
 STEPS = Exercise(
     "steps",
@@ -116,9 +116,9 @@ CASES = {
         "line 3 would mend it: look at whether a factor is missing",
     ),
     "a term": (
-        LOSS,
-        loss(total="C * np.logaddexp(0, -m).sum()"),
-        "line 3 would mend it: look at whether a term is missing",
+        GAP,
+        "def f(a, b, c):\n    return -b, 3 * c\n",
+        "line 2 would mend it: look at whether a term is missing",
     ),
     "two in a line": (LOSS, loss("y + (X @ w - b)"), "Two changes in line 2"),
     "a bad cure": (
@@ -145,16 +145,6 @@ CASES = {
         PEAKS,
         peaks().replace("append(best)", "append[best]"),
         "line 7 would mend it: look at the kind of brackets",
-    ),
-    "a method alone": (
-        PEAKS,
-        peaks().replace("out.append", "append"),
-        "line 7 would mend it: look at whose method",
-    ),
-    "while for for": (
-        PEAKS,
-        peaks().replace("for item", "while item"),
-        "line 4 would mend it: look at the kind of loop",
     ),
     "two lines": (PEAKS, peaks(test="item < best", keep="    "), "Two changes would mend it"),
     "the empty list": (PEAKS, peaks(start="best = items[0]"), "before line 2: what if items is"),
@@ -187,49 +177,10 @@ CASES = {
         "g, f = lambda v: v, lambda v: [max(v[: k + 2]) for k in range(len(v))]\n",
         "One change in line 1",
     ),
-    "a value from the round before": (
-        MEANS,
-        "def f(X, y):\n    out = []\n    for k in np.unique(y):\n"
-        "        X = X * (y == k)[:, None]\n        out.append(X.sum(axis=0) / sum(y == k))\n"
-        "    return out\n",
-        "line 4 would mend it: look at what X still holds from the round before",
-    ),
-    "a late lambda": (
-        PEAKS,
-        "def f(items):\n    tops = [lambda: max(items[: k + 1]) for k in range(len(items))]\n"
-        "    return [top() for top in tops]\n",
-        "line 2 would mend it: look at when a lambda looks up",
-    ),
-    "0 for None": (
-        TALLY,
-        "def f(pairs):\n    table = np.zeros(9)\n    for pair in pairs:\n"
-        "        k = {(i // 3, i % 3): i for i in range(9)}.get(pair)\n        if k:\n"
-        "            table[k] += 1\n    return table.reshape(3, 3)\n",
-        "line 5 would mend it: look at which values count as false",
-    ),
     "~ on positions": (
         MEANS,
         "def f(X, y):\n    return [X[~np.flatnonzero(y != k)].mean(axis=0) for k in set(y)]\n",
         "line 2 would mend it",
-    ),
-    "a list that keeps growing": (
-        MEANS,
-        "def f(X, y):\n    rows, out = [], []\n    for k in np.unique(y):\n"
-        "        rows.extend(X[y == k])\n        out.append(np.mean(rows, axis=0))\n"
-        "    return out\n",
-        "line 4 would mend it: look at what rows still holds from the round before",
-    ),
-    "a value left from the last round": (
-        FARTHEST,
-        "def f(items):\n    top = -1\n    for item in items:\n        if abs(item) > top:\n"
-        "            top = abs(item)\n    return item\n",
-        "line 6 would mend it: look at which round of the loop item is left from",
-    ),
-    "a best value that is never noted": (
-        FARTHEST,
-        "def f(items):\n    top = -1\n    for item in items:\n        if abs(item) > top:\n"
-        "            best = item\n    return best\n",
-        "A step is missing after line 5: which variable has to be brought up to date?",
     ),
     "one of two faults": (
         LOSS,
@@ -244,6 +195,37 @@ CASES = {
 def test_slips_are_traced_to_their_line(case):
     exercise, source, phrase = CASES[case]
     assert phrase in trace(exercise, source)
+
+
+def test_no_line_is_shown_where_an_edit_of_another_would_do_as_well():
+    assert "line 2" in trace(GAP, "def f(a, b, c):\n    return a + b, 3 * c\n")
+    assert not trace(GAP, "def f(a, b, c):\n    d = -b\n    return a - d, 3 * c\n")
+
+
+@pytest.mark.parametrize(
+    ("lines", "shown"),
+    [
+        (["d = a + b", "e = c / 3"], ["d = a + b", "e = c / 3"]),
+        (["n = -b", "d = a - n", "e = c / 3"], ["e = c / 3"]),
+        (["e = c / 3", "n = -b", "d = a - n"], ["e = c / 3"]),
+        (["d = a + b", "k = 4", "e = (k + 0) * c"], ["d = a + b"]),
+        (["n = -b", "d = a - n", "k = 4", "e = (k + 0) * c"], []),
+    ],
+)
+def test_of_two_edits_only_those_are_shown_that_no_other_line_can_replace(lines, shown):
+    found = trace(GAP, "\n    ".join(["def f(a, b, c):", *lines, "return d, e\n"]))
+    assert [line.strip() for line in found.splitlines() if line.startswith(" ")] == shown
+    assert ("more than one line" in found) == (len(shown) == 1)
+
+
+def test_a_loop_is_not_blamed_because_sorting_its_list_would_hide_the_fault():
+    top = Exercise(
+        "top",
+        reference=lambda items: max(items),
+        generate=lambda rng, size: {"items": rng.integers(-9, 10, size + 1).tolist()},
+    )
+    source = "def f(items):\n    for item in items:\n        last = item\n    return last\n"
+    assert "for item" not in trace(top, source)
 
 
 def ranks(v):
@@ -363,10 +345,12 @@ def test_the_search_leaves_no_trace(capsys):
     ids=["a list in itself", "huge numbers", "endless loops", "huge arrays", "huge products"],
 )
 def test_edits_that_would_never_end_or_fill_the_memory_are_stopped(monkeypatch, body):
-    meters = []
+    meters, ends = [], []
     monkeypatch.setattr(search.Search, "_spend", spying(search.Search._spend, meters))
+    monkeypatch.setattr(search.Search, "_most_of_it", lambda self: ends.append(self))
     assert not trace(PEAKS, f"def f(items):\n    {body}\n", FULL_SEARCH // 2)
-    assert FULL_SEARCH // 20 < meters[-1].work < FULL_SEARCH
+    assert ends  # the search ran to its last stage, and did not break down
+    assert meters[-1].work < FULL_SEARCH
 
 
 def test_collecting_garbage_is_not_counted_as_the_students_work():

@@ -40,8 +40,10 @@ def report(edits: Sequence[Edit], definitions: Sequence[Definition]) -> Repair:
         opening = f"{HOW_MANY[len(edits)]} in {where(lines)} would mend it"
         return opening + _look_at(edits), *quoted(lines)
     message = [f"{HOW_MANY[len(edits)]} would mend it."]
-    for edit in sorted(edits, key=lambda edit: edit.lines):
-        if "{}" in edit.hint:
+    for edit in sorted(edits, key=lambda edit: (not edit.lines, edit.lines)):
+        if not edit.lines:
+            message.append("The other change could be made in more than one line.")
+        elif "{}" in edit.hint:
             message.append(edit.hint.format(numbers(edit.lines)))
         else:
             message.append(f"In {where(edit.lines)}, look at {edit.hint}.")

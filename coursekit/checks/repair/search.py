@@ -5,7 +5,7 @@ import functools
 import itertools
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -99,7 +99,8 @@ class Search:
         cure = self._bad_cure()
         with contextlib.suppress(OutOfWork):
             if found := self._one_edit() or self._two_edits():
-                return None if any(self._has_rival(found, edit) for edit in found) else found
+                shown = [e._replace(lines=()) if self._has_rival(found, e) else e for e in found]
+                return tuple(shown) if any(edit.lines for edit in shown) else None
         return cure or self._most_of_it()
 
     def _one_edit(self) -> tuple[Edit, ...] | None:
@@ -126,17 +127,26 @@ class Search:
 
         To add a line blames no line. So such an edit has no rival, and is none.
         """
-        start, self.budget = self.root, self.bench.meter.work + FULL_SEARCH // 4
+        if "{}" in edit.hint:
+            return False
+        self.budget = self.bench.meter.work + FULL_SEARCH // 4
+
+        def is_rival(other: Edit) -> bool:
+            return other.lines != edit.lines and "{}" not in other.hint
+
+        def mended(start: Variant, wanted: Callable[[Edit], bool]) -> bool:
+            every = edits.edits(self._sites(start), COMBINED + edits.ONLY_ALONE)
+            return bool(self._try(start, filter(wanted, every)))
+
+        def is_like_last(other: Edit) -> bool:
+            return (other.lines, other.hint) == (found[-1].lines, found[-1].hint)
+
         with contextlib.suppress(OutOfWork):
-            if "{}" in edit.hint:
-                return False
-            if edit is not found[0]:
-                start = next(one for one in self.helpful if one.edits[0] is found[0])
-            rivals = edits.edits(
-                self._sites(start), edits.SLIPS + edits.OMISSIONS + edits.ONLY_ALONE
-            )
-            lines = {line for one in found for line in one.lines}
-            return bool(self._try(start, (e for e in rivals if lines.isdisjoint(e.lines))))
+            if len(found) == 1:
+                return mended(self.root, is_rival)
+            if edit is found[1]:
+                return mended(next(v for v in self.helpful if v.edits[0] is found[0]), is_rival)
+            return any(mended(v, is_like_last) for v in self.helpful if is_rival(v.edits[0]))
         return False
 
     def _most_of_it(self) -> tuple[Edit, ...] | None:

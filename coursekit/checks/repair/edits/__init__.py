@@ -30,8 +30,9 @@ NEW_LINES = (statements.endings,)
 def edits(sites: Sequence[Site], makers: Sequence[Any]) -> Iterator[Edit]:
     """What each of `makers` can do at each site. Code that never ran cannot be at fault."""
     live = [site for site in sites if site.reached or not _has_own_value(site)]
-    # Nor can a number that an earlier edit has brought in.
-    live = [s for s in live if hasattr(s.node, "lineno") or not isinstance(s.node, ast.Constant)]
+    # Nor can a number or a call that an earlier edit has brought in.
+    brought = ast.Constant | ast.Call
+    live = [s for s in live if hasattr(s.node, "lineno") or not isinstance(s.node, brought)]
     return (edit for maker in makers for site in live for edit in maker(site))
 
 

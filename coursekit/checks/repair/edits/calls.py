@@ -49,7 +49,6 @@ OPTIONS = {
     "key=lambda item: item[0]": ("what is compared", "sort sorted max min"),
 }
 COPY, CONTAINER = "whether it needs a copy", "the type of the container"
-CLIPPING = "what is cut off or added to keep the numbers safe"
 
 
 def functions(site: Site) -> Iterator[Edit]:
@@ -175,7 +174,7 @@ def missing_calls(site: Site) -> Iterator[Edit]:
         yield from site.wrap(step, "len(_0)", *["_0.lower()", "_0.split()"] * (kind == "str"))
         yield from site.wrap("the index", "_0[0]", "_0[1]", "_0[-1]")
         yield from site.wrap("the order", "_0[::-1]")
-        if kind != "list" or not isinstance(site.parent, ast.Return):  # that would hide a bad sort
+        if kind != "list":  # to sort a list would hide a fault in the student's own sorting
             yield from site.wrap("the order", "sorted(_0)")
         if not isinstance(site.parent, ast.Return):
             yield from site.wrap("repeated values", "set(_0)")

@@ -204,7 +204,7 @@ def positions(site: Site) -> Iterator[Edit]:
     if site.path[-1] == "iter" and site.kind in (*COLLECTIONS, "range", "dict", "number"):
         templates = ["list(_0)", "range(len(_0))", "_0[1:]", "_0[:-1]", "_0[::-1]", "enumerate(_0)"]
         templates += {"dict": ["_0.items()", "_0.values()"], "number": ["range(_0)"]}.get(
-            site.kind, ["_0.T"] * site.scope.numpy + ["dict.fromkeys(_0)"]
+            site.kind, ["_0.T"] * site.scope.numpy
         )
         yield from site.wrap("what the loop runs over", *templates)
     counts = called(site.parent) == "range" or isinstance(site.parent, ast.Slice)

@@ -19,7 +19,7 @@ class Edit(NamedTuple):
 
     path: Path
     new: Any
-    lines: tuple[tuple[int, int], ...]  # which definition, and which line of its source
+    lines: tuple[tuple[int, int], ...]  # each a definition and its line; none if that is in doubt
     hint: str
     partly: bool = False  # whether it is known to leave another fault
 

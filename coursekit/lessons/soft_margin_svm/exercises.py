@@ -349,6 +349,9 @@ EXERCISES = [
             # The last step lowers J, but not to its lowest.
             floats(X=[[-1], [2]], y=[-1, 1], C=1.0, rate=5 * RATE, steps=7),
             floats(
+                X=[[-5.1, 4.1], [0, 1.8], [-0.2, 1.5]], y=[-1, 1, -1], C=4.0, rate=RATE, steps=2
+            ),
+            floats(
                 X=[[-0.5], [0.8], [-3], [-1.4], [-2.2]],
                 y=[-1, 1, -1, -1, -1],
                 C=4.0,

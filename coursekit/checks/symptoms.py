@@ -232,6 +232,6 @@ OF_VALUES: dict[str, Callable[[np.ndarray, np.ndarray], Any]] = {
         )
     ),
     "Where it is wrong, it is always off by the same amount.": (
-        lambda got, wanted: len(set(wanted)) > 2 and _is_constant(got - wanted)
+        lambda got, wanted: min(len(set(wanted)), len(set(got))) > 2 and _is_constant(got - wanted)
     ),
 }

@@ -148,6 +148,11 @@ CASES = {
     ),
     "two lines": (PEAKS, peaks(test="item < best", keep="    "), "Two changes would mend it"),
     "the empty list": (PEAKS, peaks(start="best = items[0]"), "before line 2: what if items is"),
+    "lines that cannot run, and a slip": (
+        PEAKS,
+        peaks(update="best = iten", keep="    ").replace("append(best)", "append[best]"),
+        "Three changes would mend it",
+    ),
     "an endless loop": (
         PEAKS,
         "def f(items):\n    out, k = [], 0\n    while k < len(items):\n"

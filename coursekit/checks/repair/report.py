@@ -8,7 +8,7 @@ from coursekit.checks.repair.source import Definition
 
 Repair = tuple[str, ...]  # the lines of a message
 
-HOW_MANY = {1: "One change", 2: "Two changes"}
+HOW_MANY = dict(enumerate(["One change", "Two changes", "Three changes"], start=1))
 BAD_CURE = (
     "The guard in {} hides an overflow or a division by 0, but changes the result. Look for a form "
     "of the formula that needs no limit and no small number."
@@ -29,6 +29,7 @@ def report(edits: Sequence[Edit], definitions: Sequence[Definition]) -> Repair:
         return ["    " + definitions[k].lines[line - 1].strip() for k, line in lines]
 
     first, lines = edits[0], sorted({line for edit in edits for line in edit.lines})
+    how_many = HOW_MANY.get(len(edits), "Several changes")
     if first.hint == ROUNDING:
         return ONLY_ROUNDING.format(where(lines)), *quoted(lines)
     if first.hint == CURE:
@@ -37,9 +38,9 @@ def report(edits: Sequence[Edit], definitions: Sequence[Definition]) -> Repair:
         most = f"One change in {where(lines)} would mend most cases, though not all"
         return most + _look_at([first]), *quoted(lines)
     if all(edit.lines == first.lines and "{}" not in edit.hint for edit in edits):
-        opening = f"{HOW_MANY[len(edits)]} in {where(lines)} would mend it"
+        opening = f"{how_many} in {where(lines)} would mend it"
         return opening + _look_at(edits), *quoted(lines)
-    message = [f"{HOW_MANY[len(edits)]} would mend it."]
+    message = [f"{how_many} would mend it."]
     for edit in sorted(edits, key=lambda edit: (not edit.lines, edit.lines)):
         if not edit.lines:
             message.append("The other change could be made in more than one line.")

@@ -1,11 +1,11 @@
-"""Look for one edit, or two, with which an answer passes, on fresh inputs too."""
+"""Look for a few edits with which an answer passes, on fresh inputs too."""
 
 import contextlib
 import functools
 import itertools
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,8 @@ import numpy as np
 from coursekit.checks.exercise import Exercise, inputs_for
 from coursekit.checks.repair import edits
 from coursekit.checks.repair.bench import Bench, Case, Outcome, isolated
-from coursekit.checks.repair.edits.sites import Edit, Site, sites
+from coursekit.checks.repair.edits.calls import STEP
+from coursekit.checks.repair.edits.sites import Edit, Site, cannot_run, sites
 from coursekit.checks.repair.floats import bares_overflow, cures, roundings
 from coursekit.checks.repair.fresh import fresh_inputs
 from coursekit.checks.repair.meter import Spent
@@ -27,6 +28,7 @@ from coursekit.checks.values import count, numbers, parts, same
 FULL_SEARCH = 2_000_000  # units of the meter's work: about two seconds
 COMBINED = edits.SLIPS + edits.OMISSIONS + edits.NEW_LINES
 WORK_PER_SITE = 40
+MOST_CRASHES = 4  # that are mended in a row
 LEAST_MENDED = 8  # failures, for an edit that leaves some to count as more than chance
 
 
@@ -38,6 +40,7 @@ class Variant:
     edits: tuple[Edit, ...]
     outcomes: list[Outcome]
     score: float = 0.0
+    before: "Variant | None" = None  # without the last edit
 
 
 class OutOfWork(Exception):
@@ -87,6 +90,7 @@ class Search:
         if all(outcome.passed for outcome in self.root.outcomes):
             raise Unreadable("the source does not fail as the function does")
         self.root.score = self._score(self.root.outcomes)
+        self.mended = self.root  # the last one that `_try` found to pass
         self.helpful: list[Variant] = []  # those with one edit that come nearer, but still fail
 
     def rounding(self) -> tuple[Edit, ...] | None:
@@ -98,18 +102,50 @@ class Search:
     def run(self) -> tuple[Edit, ...] | None:
         cure = self._bad_cure()
         with contextlib.suppress(OutOfWork):
-            if found := self._one_edit() or self._two_edits():
-                shown = [e._replace(lines=()) if self._has_rival(found, e) else e for e in found]
+            if found := self._one_edit(self.root) or self._past_crashes() or self._two_edits():
+                last = self.mended
+                shown = [e._replace(lines=()) if self._has_rival(last, e) else e for e in found]
                 return tuple(shown) if any(edit.lines for edit in shown) else None
         return cure or self._most_of_it()
 
-    def _one_edit(self) -> tuple[Edit, ...] | None:
-        places = self._sites(self.root)
-        found = self._try(self.root, edits.edits(places, COMBINED), keep=True)
+    def _one_edit(self, start: Variant) -> tuple[Edit, ...] | None:
+        places = self._sites(start)
+        slips = edits.edits(places, COMBINED)
+        new = (edit for edit in slips if all(edit.path != old.path for old in start.edits))
+        found = self._try(start, new, keep=True)
         end = self.bench.meter.work + self.budget / 3  # the rest is for pairs of edits
-        terms = edits.edits(places, edits.ONLY_ALONE)
+        terms = edits.edits(places, () if start.edits else edits.ONLY_ALONE)
         terms = itertools.takewhile(lambda _: self.bench.meter.work < end, terms)
-        return found or self._try(self.root, terms)
+        return found or self._try(start, terms)
+
+    def _past_crashes(self) -> tuple[Edit, ...] | None:
+        """Mend the lines that cannot run, and go on from there.
+
+        Such lines are certainly wrong, so their edits do not count among the two.
+        """
+        for start in sorted(self._runnable(self.root, {}), key=lambda variant: -variant.score):
+            if not self._failing(start):
+                if self._holds(self.bench.build(start.trees)):
+                    return start.edits
+            elif start.edits and (found := self._one_edit(start)):
+                return found
+        return None
+
+    def _runnable(self, start: Variant, renamed: dict[str, Any]) -> Iterator[Variant]:
+        """Each way to make every line run. An unknown name gets the same new name everywhere."""
+        crash = next(filter(cannot_run, self._sites(start)), None) if self._failing(start) else None
+        if not crash or len(start.edits) == MOST_CRASHES:
+            yield start
+            return
+        name = getattr(crash.node, "id", "")
+        for edit in edits.edits([crash], edits.FOR_CRASHES):
+            self._spend()
+            is_consistent = not name or renamed.get(name, edit.new) == edit.new
+            if is_consistent and (function := self.bench.build(trees := edit.apply(start.trees))):
+                outcomes = [self.bench.run(function, case) for case in self.cases]
+                made = (*start.edits, edit._replace(certain=True))
+                variant = Variant(trees, made, outcomes, self._score(outcomes), start)
+                yield from self._runnable(variant, renamed | {name: edit.new})
 
     def _two_edits(self) -> tuple[Edit, ...] | None:
         """Go on from the edits that came nearest. No third is tried: it would work by chance."""
@@ -122,12 +158,12 @@ class Search:
                     return found
         return None
 
-    def _has_rival(self, found: tuple[Edit, ...], edit: Edit) -> bool:
+    def _has_rival(self, found: Variant, edit: Edit) -> bool:
         """Whether an edit of another line would do in place of this one, whose line may be right.
 
         To add a line blames no line. So such an edit has no rival, and is none.
         """
-        if "{}" in edit.hint:
+        if edit.certain or "{}" in edit.hint:
             return False
         self.budget = self.bench.meter.work + FULL_SEARCH // 4
 
@@ -139,20 +175,20 @@ class Search:
             return bool(self._try(start, filter(wanted, every)))
 
         def is_like_last(other: Edit) -> bool:
-            return (other.lines, other.hint) == (found[-1].lines, found[-1].hint)
+            return (other.lines, other.hint) == (found.edits[-1].lines, found.edits[-1].hint)
 
         with contextlib.suppress(OutOfWork):
-            if len(found) == 1:
-                return mended(self.root, is_rival)
-            if edit is found[1]:
-                return mended(next(v for v in self.helpful if v.edits[0] is found[0]), is_rival)
-            return any(mended(v, is_like_last) for v in self.helpful if is_rival(v.edits[0]))
+            if edit is found.edits[-1]:
+                return mended(found.before or self.root, is_rival)
+            return any(mended(v, is_like_last) for v in self.helpful if is_rival(v.edits[-1]))
         return False
 
     def _most_of_it(self) -> tuple[Edit, ...] | None:
         """One edit that mends most of the failures, on fresh inputs too, and spoils nothing."""
         most = [one for one in self.helpful if _mends_most(self.root.outcomes, one.outcomes)]
-        if not (most := [one for one in most if "{}" not in one.edits[0].hint]):
+        if not (
+            most := [one for one in most if len(one.edits) == 1 and "{}" not in one.edits[0].hint]
+        ):
             return None
         nearest = max(most, key=lambda variant: variant.score)
         both = (self.bench.program.function(one.trees) for one in (self.root, nearest))
@@ -193,6 +229,8 @@ class Search:
         probes = dict.fromkeys([failing[len(failing) // 3], *failing[: 1 * keep]])
         for edit in candidates:
             self._spend()
+            if self.exercise.verify and edit.hint == STEP:
+                continue  # where many results are right, a new step makes another plan
             trees = edit.apply(start.trees)
             function = self.bench.build(trees)
             if not function or not any(self._helps(function, start, k, keep) for k in probes):
@@ -200,9 +238,10 @@ class Search:
             outcomes = self._outcomes(function, start, keep)
             if len(outcomes) < len(self.cases):
                 continue
-            variant = Variant(trees, (*start.edits, edit), outcomes, self._score(outcomes))
+            variant = Variant(trees, (*start.edits, edit), outcomes, self._score(outcomes), start)
             if not self._failing(variant):
                 if self._holds(function):
+                    self.mended = variant
                     return variant.edits
             elif variant.score > start.score:
                 self.helpful.append(variant)

@@ -50,6 +50,8 @@ def _stratified(y: Labels, k: int) -> Indices:
 
 def _verify_stratified(result: Any, y: Labels, k: int) -> Complaint:
     fold = numbers(result)
+    if fold is None and np.shape(result) == y.shape:
+        return "numbers are needed", "These are not numbers. Does the array have the labels' dtype?"
     if fold is None or fold.shape != y.shape:
         return "one fold number for each row is needed"
     if not np.isin(fold, range(k)).all():

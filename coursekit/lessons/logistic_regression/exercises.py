@@ -303,7 +303,7 @@ EXERCISES = [
             "The bias is left as it was, but subtracting the mean moves it too.": (
                 Instead("b - shift", "b")
             ),
-            "The mean is divided by the scale as well, on its way into the bias.": (
+            "The mean has to be divided by the scale too, on its way into the bias.": (
                 Instead("w_raw @ mean", "w @ mean")
             ),
             "The mean's part of the bias has the wrong sign.": Instead("b - shift", "b + shift"),

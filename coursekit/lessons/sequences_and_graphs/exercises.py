@@ -115,9 +115,10 @@ def _verify_twins(result: Any, n: int) -> str | tuple[str, str] | None:
     clause = f"the counts of {gram} are {a[gram]} and {b[gram]}"
     if len(first) != len(second):
         return clause, "Equal counts have equal totals. What does that say about the lengths?"
-    if first[: n - 1] != second[: n - 1] or first[::-1][: n - 1] != second[::-1][: n - 1]:
-        return clause, "Look at the windows at the two ends. Try giving both strings the same ends."
-    return clause, "Some window sees the difference. What must surround the part that you move?"
+    return clause, (
+        "Some window sees the difference, at one of the two ends or between the parts that you "
+        "move. What must surround each part, and how many letters of it?"
+    )
 
 
 HALVED = "Every count is halved, but only a pattern that reads the same both ways is found twice."

@@ -24,6 +24,7 @@ SLIPS = (
 OMISSIONS = (calls.comparisons, calls.missing_calls, terms.other_values)
 # Together with another edit, a new term or factor mostly makes up for a fault in another line.
 ONLY_ALONE = (terms.small_terms, terms.own_terms)
+FOR_CRASHES = (expressions.names, calls.kinds_of_brackets)
 NEW_LINES = (statements.endings,)
 
 

@@ -48,6 +48,7 @@ OPTIONS = {
     "key=lambda item: item[1]": ("what is compared", "sort sorted max min"),
     "key=lambda item: item[0]": ("what is compared", "sort sorted max min"),
 }
+STEP = "whether a step is missing"
 COPY, CONTAINER = "whether it needs a copy", "the type of the container"
 
 
@@ -153,25 +154,24 @@ def missing_calls(site: Site) -> Iterator[Edit]:
     node, kind, numpy = site.node, site.kind, site.scope.numpy
     if not is_operand(site) or isinstance(node, ast.Constant):
         return
-    step = "whether a step is missing"
     if kind in NUMERIC:
         yield from site.wrap("the signs", "-_0", "abs(_0)")
         yield from site.wrap("the powers and roots", "_0 ** 2", "_0 ** 0.5")
         yield from site.wrap("whether the value needs a limit", "_np.maximum(0, _0)")
     if kind in NUMERIC and numpy:
-        yield from site.wrap(step, "_np.exp(_0)", "_np.log(_0)", "_np.sign(_0)", "1 / _0", "1 - _0")
+        yield from site.wrap(STEP, "_np.exp(_0)", "_np.log(_0)", "_np.sign(_0)", "1 / _0", "1 - _0")
     if kind == "array":
         reductions = ["_0.sum()", "_0.mean()", "_0.max()", "_0.min()", "_0.any()", "_0.all()"]
         if site.value.ndim > 1:
             reductions += [f"_0.{how}(axis={k})" for how in ("sum", "mean") for k in (0, 1)]
-            yield from site.wrap(step, "_np.diag(_0)")
+            yield from site.wrap(STEP, "_np.diag(_0)")
         yield from site.wrap("what is left to combine", *reductions)
         yield from site.wrap("the order", "_0[::-1]")
         yield from site.wrap("repeated values", "_np.unique(_0)")
         if site.value.dtype == bool:
             yield from site.wrap("the condition", "~_0")
     if kind in ("list", "tuple", "str", "set", "dict"):
-        yield from site.wrap(step, "len(_0)", *["_0.lower()", "_0.split()"] * (kind == "str"))
+        yield from site.wrap(STEP, "len(_0)", *["_0.lower()", "_0.split()"] * (kind == "str"))
         yield from site.wrap("the index", "_0[0]", "_0[1]", "_0[-1]")
         yield from site.wrap("the order", "_0[::-1]")
         if kind != "list":  # to sort a list would hide a fault in the student's own sorting

@@ -22,6 +22,7 @@ class Edit(NamedTuple):
     lines: tuple[tuple[int, int], ...]  # each a definition and its line; none if that is in doubt
     hint: str
     partly: bool = False  # whether it is known to leave another fault
+    certain: bool = False  # whether its line could not run at all
 
     def apply(self, trees: Trees) -> Trees:
         return replaced(trees, self.path, self.new)
@@ -103,6 +104,19 @@ def sites(trees: Trees, watch: Watch) -> list[Site]:
     for k, tree in enumerate(trees):
         visit(Site(tree, (k,), None, tree.lineno, _scope(tree, watch, numpy), False))
     return found
+
+
+def cannot_run(site: Site) -> bool:
+    """Whether a name was never set, a list is called, or a function is indexed."""
+    scope = site.scope
+    match site.node:
+        case ast.Name(name):
+            return site.reached and name in scope.undefined and name not in scope.kinds
+        case ast.Call(function):
+            return scope.kind(function) in COLLECTIONS
+        case ast.Subscript(value):
+            return callable(scope.watch.values.get(id(value)))
+    return False
 
 
 def _scope(tree: Any, watch: Watch, numpy: bool) -> Scope:

@@ -82,6 +82,8 @@ def reshapes(site: Site) -> Iterator[Edit]:
     match node:
         case ast.AugAssign(target, op, value):
             yield site.put(ast.Assign([target], value), "whether the old value should be kept")
+            if site.scope.kind(value) == "NoneType":
+                yield site.put(ast.Expr(value), "what the method returns")
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             hint = "whether the old value should be kept"
             for op in ast.Add(), ast.Sub(), ast.Mult():

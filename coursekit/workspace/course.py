@@ -19,6 +19,7 @@ from coursekit.sheets.sheet import Sheet, is_handout, is_untouched, make_sheet
 from coursekit.workspace.manifest import Manifest, first_release
 from coursekit.workspace.merge import contents, edition_of
 from coursekit.workspace.places import PARTS, course_folder
+from coursekit.workspace.settings import Settings, settings_of
 
 MOST_NAMED = 8  # in one line of a report
 LINK = re.compile(r"\]\(([^():#]+\.ipynb)[#)]")  # to a notebook, and on no other host
@@ -32,6 +33,7 @@ class Course:
     made: str = ""  # when it was packed into a handout, if it was
     sheets: dict[str, Sheet] = field(default_factory=dict)  # the originals, with their secrets
     lessons: list[str] = field(default_factory=list)
+    settings: Settings = field(default_factory=Settings)
 
     def add_install_cells(self, address: str) -> None:
         for name in filter(_is_notebook, self.files):
@@ -74,7 +76,8 @@ def read_course(source: Path, *, solutions: bool) -> Course:
     """A lecturer's folder or zip, as students may see it. Whatever might leak is refused."""
     originals, left_out = _read_parts(source)
     manifest = Manifest.of_course(source)
-    course = Course(made=manifest.made)
+    settings = settings_of(source) if source.is_dir() else Settings()
+    course = Course(made=manifest.made, settings=settings)
     for name in filter(_is_solution, originals):
         if solutions:
             course.files[name] = originals[name]

@@ -179,6 +179,10 @@ def grade(
     markers: Annotated[
         list[str] | None, Option(metavar="NAME...", help="The people who mark written answers.")
     ] = None,
+    accept: Annotated[
+        list[str] | None,
+        Option(metavar="CAUSE...", help="Settle these causes of review, by the last run's codes."),
+    ] = None,
     jobs: Annotated[
         int | None, Option(min=1, metavar="N", help="Parallel runs.  [default: one per core]")
     ] = None,
@@ -204,7 +208,7 @@ def grade(
     if any(columns) and not gradebook:
         raise UserError("The options that end in -column need --gradebook FILE.")
     book = read_gradebook(gradebook, solution.stem, *columns) if gradebook else None
-    wanted = ReportOptions(book, scale, marker_names(markers or []))
+    wanted = ReportOptions(book, scale, marker_names(markers or []), accept or [])
     options = grade.Options(timeout, memory, jobs, sandbox)
     grade.grade(solution, submissions, out, files or [], wanted, options)
 
@@ -271,7 +275,9 @@ def spread_files(arguments: Sequence[str]) -> list[str]:
     """Turn ``--files a b`` into ``--files a --files b``, which is the form that Typer reads."""
     spread: list[str] = []
     for argument in arguments:
-        if spread[-2:-1] in (["--files"], ["--markers"]) and not argument.startswith("-"):
+        if spread[-2:-1] in (["--files"], ["--markers"], ["--accept"]) and not argument.startswith(
+            "-"
+        ):
             spread.append(spread[-2])
         spread.append(argument)
     return spread

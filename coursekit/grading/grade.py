@@ -76,7 +76,7 @@ def grade(
             upgrade(folder, sheet, roster)
             folder.admit(wanted.markers)
             Marks(
-                folder, sheet, roster.names.values()
+                folder, sheet, roster.names.values(), accept=wanted.accept
             )  # a slip in it should stop us now, not later
             conditions = _conditions(options, folder.state["seed"], [solution, source, out])
             batch = Batch(sheet, files, conditions, folder)

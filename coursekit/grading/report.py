@@ -14,7 +14,10 @@ from coursekit.grading.marking.copied_numbers import doubts_about_copying
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.folder import GradingFolder
 from coursekit.grading.marking.people import Person
+from coursekit.grading.marking.reasons import without_reason
+from coursekit.grading.marking.regrades import Regrades
 from coursekit.grading.marking.results import Result
+from coursekit.grading.marking.reviews import by_cause
 from coursekit.grading.marking.roster import Roster, file_name
 from coursekit.grading.marking.scores import Score, grades_csv, score, table_rows
 from coursekit.grading.marking.shares import share_out
@@ -37,6 +40,7 @@ class ReportOptions:
     gradebook: Gradebook | None = None
     scale: bool = False
     markers: Sequence[str] = ()
+    accept: Sequence[str] = ()  # the codes of causes of review; for this run only
 
 
 def publish(
@@ -54,7 +58,7 @@ def publish(
 
     versions = versions_of(map(stored, students), sheet)
     # Read now, and written at once: the instructor may have been marking while the batch ran.
-    marks = Marks(folder, sheet, names.values(), versions)
+    marks = Marks(folder, sheet, names.values(), versions, wanted.accept)
 
     def result_of(key: str) -> Result:
         result = stored(key)
@@ -77,6 +81,10 @@ def publish(
     newly_shared = share_out(folder, wanted.markers, unmarked, marks)
     write_markers(folder, sheet, marks, [row.student for row in scores])
     pages = {"Points": folder.grades, "Overview": folder.path / "class.html"}
+    regrades = Regrades(folder, scores, marks)
+    if regrades.history:
+        pages["Changed totals"] = folder.path / "changes.csv"
+        notes += _write_table(folder, pages["Changed totals"], regrades.table())
     if write_similar(folder, sheet, map(result_of, students)):
         pages["Similar work"] = folder.path / "similar.html"
     mistakes: render.Mistakes = Counter()
@@ -96,12 +104,21 @@ def publish(
         notes.append(
             f"Handed in late: {'; '.join(late)}. For a penalty, enter an {ADJUSTMENT} in marks.csv."
         )
+    if unexplained := without_reason(scores, sheet, marks):
+        notes.append(
+            f"These answers lost points, and the student is not told why: {listed(unexplained)}.\n"
+            "You can enter a comment in marks.csv."
+        )
     notes += _give_back(folder, sheet, roster, scores, wanted)
-    render.write_class(folder, sheet, scores, marks, mistakes, notes)
+    causes = by_cause(doubt for row in scores for doubt in row.review)
+    render.write_class(folder, sheet, scores, marks, mistakes, notes, causes, regrades)
     unfinished = steps_to_finish(folder, scores, marks, newly_shared)
     steps = unfinished or steps_to_return(folder, bool(wanted.gradebook), bool(notes))
-    print_summary(scores, not unfinished, notes, pages, steps)
-    folder.ledger.save()  # last: a change counts as known only once it has been told
+    print_summary(scores, not unfinished, causes, regrades.new, notes, pages, steps)
+    # Last: a change counts as known only once it has been told.
+    folder.ledger.save()
+    regrades.save()
+    marks.decisions.save(causes)
 
 
 def _remarks(result: Result, row: Score, sheet: Sheet) -> Iterator[str]:

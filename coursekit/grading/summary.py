@@ -3,9 +3,11 @@
 import textwrap
 from pathlib import Path
 
-from coursekit.files.tables import MOST_LISTED
+from coursekit.files.tables import MOST_LISTED, listed
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.folder import GradingFolder
+from coursekit.grading.marking.regrades import Change
+from coursekit.grading.marking.reviews import Cause
 from coursekit.grading.marking.scores import Score
 
 
@@ -14,11 +16,14 @@ def steps_to_finish(
 ) -> list[str]:
     """What the marks still wait for. They are final if there is nothing."""
     steps = []
-    if any(row.review for row in scores):
-        steps.append(
+    if doubts := [doubt for row in scores for doubt in row.review]:
+        step = (
             f"Open {folder.path / 'class.html'}. It lists the students who need your review.\n"
             f"Correct their files, or enter their marks in {folder.marks}."
         )
+        if any(doubt.accepting for doubt in doubts):
+            step += "\nTo settle a cause for all its students, add its --accept to the next run."
+        steps.append(step)
     if newly_shared:
         steps.append(f"Send each marker their page from {folder.path / 'markers'}.\n{newly_shared}")
     unmarked = {(row.student, exercise) for row in scores for exercise in row.unmarked}
@@ -35,7 +40,10 @@ def steps_to_finish(
         )
     if conflicting := [name for name, why in marks.unread.items() if why]:
         steps.append(f"Rename or move the tables that are not counted: {'; '.join(conflicting)}.")
-    return [*steps, "Run the same command again."] if steps else []
+    again = "Run the same command again" + ", without the codes that you have accepted" * bool(
+        marks.decisions.codes
+    )
+    return [*steps, f"{again}."] if steps else []
 
 
 def steps_to_return(folder: GradingFolder, has_gradebook: bool, has_notes: bool) -> list[str]:
@@ -54,17 +62,33 @@ def steps_to_return(folder: GradingFolder, has_gradebook: bool, has_notes: bool)
 
 
 def print_summary(
-    scores: list[Score], is_final: bool, notes: list[str], pages: dict[str, Path], steps: list[str]
+    scores: list[Score],
+    is_final: bool,
+    causes: list[Cause],
+    changes: list[Change],
+    notes: list[str],
+    pages: dict[str, Path],
+    steps: list[str],
 ) -> None:
     state = "Every mark is in." if is_final else "The marks are not final."
     print(f"Submissions: {len(scores)}. {state}")
     for what, path in pages.items():
         print(f"  {what}: {path}")
-    doubtful = [f"{row.student}: {'; '.join(row.review)}" for row in scores if row.review]
-    more = [f"and {len(doubtful) - MOST_LISTED} more"] if len(doubtful) > MOST_LISTED else []
-    _print_list(f"Students who need review ({len(doubtful)}):", [*doubtful[:MOST_LISTED], *more])
+    doubtful = sum(bool(row.review) for row in scores)
+    _print_list(f"Students who need review ({doubtful}):", _shortened(list(map(_told, causes))))
+    _print_list(f"Totals that have changed ({len(changes)}):", _shortened(list(map(str, changes))))
     _print_list("Notes:", notes)
     _print_list("Next steps:", steps, numbered=True)
+
+
+def _told(cause: Cause) -> str:
+    text = str(cause.doubts[0]) if len(cause.doubts) == 1 else cause.text
+    return f"{text}\nStudents ({len(cause.students)}): {listed(cause.students)}\n{cause.advice}"
+
+
+def _shortened(items: list[str]) -> list[str]:
+    more = len(items) - MOST_LISTED
+    return [*items[:MOST_LISTED], f"and {more} more, in class.html"] if more > 0 else items
 
 
 def _print_list(title: str, items: list[str], numbered: bool = False) -> None:

@@ -9,7 +9,7 @@ from coursekit.sheets.fences import HIDDEN, MARKER, SOLUTION
 from coursekit.sheets.ids import Ids, code_answers
 from coursekit.sheets.notebook import Cell, mapping
 from coursekit.sheets.outline import fenced_answer
-from coursekit.sheets.roles import RoleLine, first_line, read_line
+from coursekit.sheets.roles import SECRET_RUBRIC, RoleLine, first_line, read_line
 
 FLAGS = {
     "answer": ("solution",),
@@ -54,7 +54,8 @@ def with_role(cell: Cell, earlier: Sequence[Cell], later: Sequence[Cell], ids: I
     if line.points is not None:
         role["points"] = int(line.points) if line.points.is_integer() else line.points
     metadata = mapping(cell.raw.get("metadata")) | {"nbgrader": role}
-    metadata |= {"tags": sorted({*map(str, cell.tags), PUBLIC})} if line.public else {}
+    tags = [PUBLIC] * line.public + [SECRET_RUBRIC] * line.secret_rubric
+    metadata |= {"tags": sorted({*map(str, cell.tags), *tags})} if tags else {}
     return Cell(cell.raw | {"source": _fenced(plain, line.role), "metadata": metadata})
 
 

@@ -21,6 +21,8 @@ LINE = re.compile(
     (?:id\s*[:=]\s*(?P<id>[^\s),]+))?[\s,;]*(?P<public>public)?[\s.)]*(?:-->)?""",
     re.IGNORECASE | re.VERBOSE,
 )
+SECRET_RUBRIC = "secret-rubric"  # the tag that the next ending gives a written question
+KEEPS_RUBRIC = re.compile(r"[,;]\s*secret[ _-]rubric\b", re.IGNORECASE)
 OPENING = re.compile(r"(?P<sign>#+|<!--)?[\s*_]*(?P<first>[^\W\d_]+)(?P<second>[ _-]+[^\W\d_]+)?")
 GIVES_POINTS = re.compile(rf"\s*:\s*\S+{UNIT}\b", re.IGNORECASE)
 HIDING = ("answer", "written", "hiddentest", "solution", "modelanswer")  # without their spaces
@@ -35,6 +37,7 @@ class RoleLine:
     id: str = ""
     problem: str = ""  # the name of one, if that is the role
     public: bool = False  # its author does not mind if the cell's text is handed out elsewhere
+    secret_rubric: bool = False  # students are not shown the items that they missed
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,14 @@ class NearMiss:
 
 def read_line(line: str, kind: str) -> RoleLine | None:
     """What a line of a cell of this kind says, if it is understood whole."""
+    line, is_secret = KEEPS_RUBRIC.subn("", line)
     found = LINE.fullmatch(line.rstrip())
     if not found:
         return None
     role = re.sub(r"hidden[ _-]?", "hidden ", found["role"].lower())
     points = float(found["points"].replace(",", ".")) if found["points"] else None
+    if is_secret and not (role == "written" or (role == "answer" and kind != "code")):
+        return None
     if role == "problem":
         is_whole = kind == "code" and found["problem"] and not (found["id"] or found["public"])
         return RoleLine(role, points, problem=found["problem"].lower()) if is_whole else None
@@ -61,7 +67,9 @@ def read_line(line: str, kind: str) -> RoleLine | None:
     # In Markdown, "## Test: 20 points" and "# Answer" may be headings.
     if kind != "code" and not (found["role"].islower() or (role == "written" and found["points"])):
         return None
-    return RoleLine(role, points, found["id"] or "", public=bool(found["public"]))
+    return RoleLine(
+        role, points, found["id"] or "", public=bool(found["public"]), secret_rubric=bool(is_secret)
+    )
 
 
 def first_line(cell: Cell) -> RoleLine | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from coursekit.sheets.fences import MARKER, SCHEME
+from coursekit.sheets.roles import SECRET_RUBRIC
 from coursekit.sheets.sheet import Sheet, SheetCell
 
 BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s+")
@@ -36,6 +37,7 @@ class Rubric:
     out_of: float
     items: list[Item]
     model: str
+    is_secret: bool = False  # students see only the items that were ticked for them
 
     @property
     def start(self) -> float:
@@ -56,6 +58,14 @@ def question_of(part: SheetCell, sheet: Sheet) -> list[str]:
     return [MARKUP.sub(r"\1", question.released.source) for question in asked]
 
 
+def task_of(exercise: SheetCell, sheet: Sheet) -> str:
+    """The prose that leads up to an exercise, from the last exercise before its answer."""
+    before = sheet.parts[: sheet.parts.index(exercise)]
+    answer = max((k for k, part in enumerate(before) if part.is_answer and part.is_code), default=0)
+    start = max((k for k, part in enumerate(before[:answer]) if part in sheet.exercises), default=0)
+    return "\n".join(p.released.text for p in before[start:] if not (p.is_code or p.is_answer))
+
+
 def rubric_of(question: SheetCell) -> Rubric:
     model: list[str] = []
     scheme: list[str] = []
@@ -73,7 +83,8 @@ def rubric_of(question: SheetCell) -> Rubric:
             items[item.text] = item
         else:
             model.append(line)
-    return Rubric(question.points, list(items.values()), "\n".join(model).strip())
+    is_secret = SECRET_RUBRIC in question.cell.tags
+    return Rubric(question.points, list(items.values()), "\n".join(model).strip(), is_secret)
 
 
 def shortfalls(sheet: Sheet) -> list[str]:

@@ -1,21 +1,28 @@
 """All that people have entered for a class, and what they should be told about it."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from coursekit.files.tables import listed, parse_number
+from coursekit.files.tables import listed, number, parse_number
 from coursekit.grading.marking.folder import GradingFolder
 from coursekit.grading.marking.ledger import Entry, MarksRow
 from coursekit.grading.marking.marker_files import MarkerFiles, Opinion
 from coursekit.grading.marking.marks import MarksTable
-from coursekit.grading.marking.versions import NOTHING, Key, Version, changes
+from coursekit.grading.marking.reviews import ENTER_MARK, KEEPS_POINTS, Decisions, Doubt
+from coursekit.grading.marking.versions import NOTHING, PASSED, Key, Version, changes
 from coursekit.sheets.sheet import Sheet
 
 CONFIRM = "empty its version in marks.csv to confirm"
+UNKNOWN_ID = "not known to be"  # in a doubt that is about nothing but a typed id
 
 
 class Marks:
-    """``versions`` are those of today's work. Without them the tables are only checked."""
+    """``versions`` are those of today's work. Without them the tables are only checked.
+
+    ``accept`` has the codes of the causes that the instructor settles in this run. Others may add
+    to ``doubts`` what speaks against an exercise's automatic points.
+    """
 
     def __init__(
         self,
@@ -23,7 +30,9 @@ class Marks:
         sheet: Sheet,
         students: Collection[str],
         versions: Mapping[Key, Version] = {},
+        accept: Sequence[str] = (),
     ) -> None:
+        self.decisions = Decisions(folder, accept)
         self.folder, self.ledger, self.versions = folder, folder.ledger, versions
         self.table = MarksTable(folder.marks, sheet, students, self.ledger)
         self.table.refuse_misplaced_marks()
@@ -32,23 +41,57 @@ class Marks:
         self.entries = dict(self.table.entries)
         self.sources = {key: Opinion(entry) for key, entry in self.entries.items()}
         self.overruled: list[str] = []
-        self.followed: list[str] = []  # marks that follow the new points of their ticked items
-        self.stale: dict[Key, str] = {}  # marks for something that has changed, and what to say
+        self.followed: dict[Key, str] = {}  # marks that follow the new points of ticked items
+        self.stale: dict[Key, Doubt] = {}  # marks for something that has changed
         disputes = {key: doubt for key in self.files.opinions if (doubt := self._take_in(key))}
         for key, source in self.sources.items():
             if source.entry.mark is not None and key in versions:
                 self._weigh(key, source)
-        self.doubts = dict(self._doubts()) | self.stale | disputes
+        self._about_marks = dict(self._doubts()) | self.stale
+        for key, text in disputes.items():
+            self._about_marks[key] = Doubt(*key, text, f"{key[1]}: markers disagree", ENTER_MARK)
+        self.doubts = {key: doubt.text for key, doubt in self._about_marks.items()}
         self.unread = self.files.unread(self.entries) if versions else {}
 
-    def _doubts(self) -> Iterator[tuple[Key, str]]:
+    def accepts(self, student: str, exercise: str, points: float) -> bool:
+        """Whether the instructor has accepted these automatic points for today's work.
+
+        They have if they typed them, or gave --accept for every doubt about the exercise.
+        """
+        key, entry = (student, exercise), self.entry(student, exercise)
+        if key in self._about_marks:
+            return False
+        if entry.mark is not None:
+            return not entry.marker and number(entry.mark) == number(points)
+        doubt = self.doubt(key, points)
+        is_open = self.decisions.leave_open(key) or (doubt and not self.decisions.settle(doubt))
+        return not is_open and self.decisions.has_accepted(key, self.basis(key, points))
+
+    def basis(self, key: Key, points: float | None) -> str:
+        """What a decision about automatic points rests on."""
+        return f"{self.versions[key]} {number(points)}"
+
+    def doubt(self, key: Key, automatic: float | None) -> Doubt | None:
+        """The entry of ``doubts``, with its cause. One about an id spans the exercises."""
+        if key in self._about_marks or key not in self.doubts:
+            return self._about_marks.get(key)
+        text = self.doubts[key]
+        cause = "an id that is not known to be the student's" if UNKNOWN_ID in text else text
+        accepting = "" if automatic is None else KEEPS_POINTS
+        return Doubt(*key, text, cause, ENTER_MARK, accepting, self.basis(key, automatic))
+
+    def _doubts(self) -> Iterator[tuple[Key, Doubt]]:
         for key, mark in self.ledger.lost(self.entries).items():
             if key not in self.table.confirmed:
-                gone = f"its mark {mark:g} has gone from marks.csv or a marker's file"
-                yield key, f"{gone}; enter it again, or {CONFIRM}"
+                gone = "has gone from marks.csv or a marker's file"
+                text = f"its mark {mark:g} {gone}; enter it again, or {CONFIRM}"
+                remedy = f"Enter it again, or {CONFIRM} that."
+                yield key, Doubt(*key, text, f"{key[1]}: its mark {gone}", remedy)
         for key, entry in self.entries.items():
             if entry.mark is None and parse_number(entry.comment) is not None:
-                yield key, f"{entry.comment} stands under comment, and not under mark"
+                where = "stands under comment, and not under mark"
+                text, cause = f"{entry.comment} {where}", f"{key[1]}: a number {where}"
+                yield key, Doubt(*key, text, cause, ENTER_MARK)
 
     def _take_in(self, key: Key) -> str:
         """Add what the markers have entered, where marks.csv is silent. Return any doubt."""
@@ -73,13 +116,23 @@ class Marks:
             by_ticks = rubric.mark(entry.ticked)
             if source.is_by_ticks and then.differences(now) == ["weights"]:
                 if mark != by_ticks:
-                    self.followed.append(f"{key[0]}, {key[1]}: {mark:g} is {by_ticks:g}")
+                    self.followed[key] = f"{key[0]}, {key[1]}: {mark:g} is {by_ticks:g}"
                 entry, then = replace(entry, mark=by_ticks), now
             else:
                 entry = replace(entry, extra=round(mark - by_ticks, 6))
-        self.entries[key] = replace(entry, version=str(then))
         if then != now:
-            self.stale[key] = self._why_stale(key, source.entry, then)
+            doubt = self._why_stale(key, source.entry, then)
+            if self.decisions.settle(doubt) or self._is_borne_out(key, entry, then):
+                self.ledger.note_judged(key, source.entry, then := now)
+            else:
+                self.stale[key] = doubt
+        self.entries[key] = replace(entry, version=str(then))
+
+    def _is_borne_out(self, key: Key, entry: Entry, then: Version) -> bool:
+        """Whether it gave full points to the very work that the test now passes."""
+        now = self.versions[key]
+        is_full = now.beside == PASSED and entry.mark == self.table.out_of.get(key[1])
+        return is_full and set(then.differences(now)) <= {"task", "beside"}
 
     def _judged(self, key: Key, source: Opinion) -> Version:
         """What a mark stands for: its version, unless it has none or has been confirmed since."""
@@ -111,25 +164,35 @@ class Marks:
     def entry(self, student: str, exercise: str) -> Entry:
         return self.entries.get((student, exercise), Entry())
 
-    def _why_stale(self, key: Key, entry: Entry, then: Version) -> str:
+    def _why_stale(self, key: Key, entry: Entry, then: Version) -> Doubt:
         if entry.version and not self.ledger.wrote(key, "version", entry.version):
             for student in self.ledger.rows:
                 if any(
                     self.ledger.wrote((student, e), "version", entry.version)
                     for e in self.table.order
                 ):
-                    return (
-                        f"its row has the version of {student}'s work, so the mark may be theirs; "
-                        "if only some columns were sorted, take the table from backups/"
-                    )
-        what = changes(then, self.versions[key], is_written=key[1] in self.files.rubrics)
+                    sorted_ = "only some columns were sorted, take the table from backups/"
+                    text = f"its row has the version of {student}'s work, so the mark may be theirs"
+                    cause = "its row has the version of another student's work"
+                    remedy = f"If {sorted_}. Otherwise, {CONFIRM} the mark."
+                    return Doubt(*key, f"{text}; if {sorted_}", cause, remedy)
+        now = self.versions[key]
+        what = ", ".join(changes(then, now, is_written=key[1] in self.files.rubrics))
         remedy = "have it marked again" if entry.marker else "change the mark"
         since = f"changed since {entry.marker or 'you'} marked it"
-        return f"{since}: {', '.join(what)}; {remedy}, or {CONFIRM} the mark"
+        is_possible = (entry.mark or 0) <= self.table.out_of.get(key[1], math.inf)
+        return Doubt(
+            *key,
+            f"{since}: {what}; {remedy}, or {CONFIRM} the mark",
+            f"{key[1]}: changed since it was marked: {what}",
+            "Change the mark in marks.csv, or have it marked again.",
+            "keeps the earlier marks" if is_possible else "",
+            f"{then} {now} {entry.mark} {entry.marker}",
+        )
 
     def save(self, table_rows: Iterable[MarksRow]) -> list[str]:
         """Refresh marks.csv, and say whatever in it is not counted as it was typed."""
-        table, notes = self.table, self.files.notes()
+        table, notes = self.table, self.decisions.notes() + self.files.notes()
         for path in self.files.paths:
             self.folder.back_up(path)
         if self.unread:
@@ -139,9 +202,8 @@ class Marks:
                 "Only marks.csv counts, and next to it marks-NAME.csv for each NAME in --markers."
             )
         if self.followed:
-            notes.append(
-                f"These marks follow the new points of their ticked items: {listed(self.followed)}."
-            )
+            followed = listed(list(self.followed.values()))
+            notes.append(f"These marks follow the new points of their ticked items: {followed}.")
         if self.overruled:
             notes.append(f"marks.csv overrides a marker's entry for: {listed(self.overruled)}.")
         if table.strays or table.misplaced or set(table.entries.values()) - {Entry()}:

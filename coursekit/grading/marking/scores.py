@@ -10,7 +10,9 @@ from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.ledger import MarksRow
 from coursekit.grading.marking.people import Person
 from coursekit.grading.marking.results import Result
+from coursekit.grading.marking.reviews import ENTER_MARK, KEEPS_POINTS, Doubt
 from coursekit.grading.marking.versions import ADJUSTMENT, Key, Version
+from coursekit.sheets.rubric import task_of
 from coursekit.sheets.sheet import Sheet, SheetCell
 
 OWN_COLUMNS = ("student", "adjustment", "total", "needs_review", "points_so_far")
@@ -25,9 +27,14 @@ class Score:
     points: dict[str, float | None] = field(default_factory=dict)
     adjustment: float = 0
     total: float | None = None
-    review: list[str] = field(default_factory=list)
+    review: list[Doubt] = field(default_factory=list)
     unmarked: list[str] = field(default_factory=list)  # the written answers that wait for a mark
     comments: dict[str, str] = field(default_factory=dict)
+    automatic: dict[str, float | None] = field(default_factory=dict)
+
+    @property
+    def is_final(self) -> bool:
+        return not (self.review or self.total is None or None in self.points.values())
 
 
 def score(result: Result, sheet: Sheet, marks: Marks) -> Score:
@@ -36,26 +43,38 @@ def score(result: Result, sheet: Sheet, marks: Marks) -> Score:
     complete = True
     for part in sheet.exercises:
         automatic, doubt = _automatic(result, part)
+        key, row.automatic[part.id] = (row.student, part.id), automatic
         mark = _entered(row, marks, part.id)
         if mark is not None and mark > part.points:  # it was given when there were more
-            row.review.append(f"{part.id}: its mark {mark:g} is above {part.points:g}; change it")
+            text = f"its mark {mark:g} is above {part.points:g}; change it"
+            cause = f"{part.id}: its mark is above {part.points:g}"
+            row.review.append(Doubt(*key, text, cause, "Change the mark in marks.csv."))
             mark = None
         row.points[part.id] = automatic if mark is None else mark
         if mark is None:
             if doubt:
-                row.review.append(f"{part.id}: {doubt}")
+                cause, accepting = f"{part.id}: {doubt}", "" if automatic is None else KEEPS_POINTS
+                basis = marks.basis(key, automatic), task_of(part, sheet)
+                row.review.append(Doubt(*key, doubt, cause, ENTER_MARK, accepting, *basis))
             if automatic is None:
                 complete &= part.is_written and not result.problem
                 if part.flag("task") or (part.is_written and result.may_answer(part.id)):
                     row.unmarked += [] if result.problem else [part.id]
     adjustment = _entered(row, marks, ADJUSTMENT)
     row.adjustment = adjustment or 0
-    if result.doubt and adjustment is None:
-        row.review.insert(0, result.doubt)
     if complete:
         row.total = max(0, sum(points or 0 for points in row.points.values()) + row.adjustment)
-    elif result.problem:
-        row.review.insert(0, result.problem)
+    if result.doubt and adjustment is None:
+        remedy = f"Correct the files, or enter an {ADJUSTMENT} in marks.csv."
+        accepting = "keeps the points as graded" if complete else ""
+        shown = f"{result.version} {row.automatic}"
+        row.review.insert(
+            0, Doubt(row.student, "", result.doubt, result.doubt, remedy, accepting, shown)
+        )
+    if result.problem and not complete:
+        remedy = "Correct the files, or enter a mark for every exercise in marks.csv."
+        row.review.insert(0, Doubt(row.student, "", result.problem, result.problem, remedy))
+    row.review = [doubt for doubt in row.review if not marks.decisions.settle(doubt)]
     return row
 
 
@@ -90,8 +109,8 @@ def _entered(row: Score, marks: Marks, exercise: str) -> float | None:
     entry = marks.entry(row.student, exercise)
     if entry.comment:
         row.comments[exercise] = entry.comment
-    if doubt := marks.doubts.get((row.student, exercise)):
-        row.review.append(f"{exercise}: {doubt}")
+    if doubt := marks.doubt((row.student, exercise), row.automatic.get(exercise)):
+        row.review.append(doubt)
     return entry.mark
 
 
@@ -107,7 +126,7 @@ def grades_csv(scores: list[Score], sheet: Sheet, people: Mapping[str, Person]) 
     for row in scores:
         total = None if None in row.points.values() else row.total
         points = [*(row.points[name] for name in ids), *[row.adjustment] * adjusted, total]
-        person, review = people[row.key], as_text("; ".join(row.review))
+        person, review = people[row.key], as_text("; ".join(map(str, row.review)))
         late = {True: "yes", False: "no", None: ""}[person.late]
         writer.writerow(
             [

@@ -3,6 +3,7 @@
 It has a part for each kind of thing, so that two versions alone tell what has changed.
 """
 
+import ast
 import json
 import re
 from collections.abc import Iterable
@@ -17,6 +18,7 @@ from coursekit.sheets.sheet import Sheet, SheetCell
 ADJUSTMENT = "(adjustment)"  # added to the total; no exercise can have such an id
 VERSION = re.compile(r"v[0-9a-f]{7}(?:(?:-[0-9a-f]+){4}-\d[\d.e+-]*)?", re.IGNORECASE)
 NOTHING = "0"  # in a part that this kind of mark does not have, or that is known to differ
+PASSED = digest("true")[:6]  # in the part for a test's verdict
 
 Key = tuple[str, str]  # a student and an exercise
 
@@ -77,7 +79,9 @@ def _asked(part: SheetCell, sheet: Sheet) -> Version:
     """The parts that are the same for every student."""
     points = number(part.points)
     if part.is_test:
-        return Version("", "", _short(part.cell.text), NOTHING, NOTHING, points)
+        statements = part.cell.statements  # its comments and spacing change no result
+        test = part.cell.text if statements is None else list(map(ast.unparse, statements))
+        return Version("", "", _short(test), NOTHING, NOTHING, points)
     rubric = rubric_of(part)
     items = sorted(rubric.items, key=lambda item: item.text)
     return Version(
@@ -96,7 +100,7 @@ def _beside(result: Result, part: SheetCell) -> str:
     verdict = result.tests.get(part.id)
     if verdict is None or verdict.status == "not run":
         return NOTHING
-    return _short(verdict.status == "passed" or float(verdict.points(part)))
+    return PASSED if verdict.status == "passed" else _short(float(verdict.points(part)))
 
 
 def _work(text: str) -> str:

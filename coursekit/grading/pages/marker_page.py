@@ -77,7 +77,13 @@ def write_markers(folder: GradingFolder, sheet: Sheet, marks: Marks, students: l
 
 def _rubric(part: SheetCell) -> dict[str, Any]:
     rubric = rubric_of(part)
-    return {"out_of": part.points, "start": rubric.start, "items": list(map(asdict, rubric.items))}
+    items = list(map(asdict, rubric.items))
+    return {
+        "out_of": part.points,
+        "start": rubric.start,
+        "items": items,
+        "secret": rubric.is_secret,
+    }
 
 
 def _answer(

@@ -15,7 +15,10 @@ from coursekit.files import storage
 from coursekit.files.tables import number
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.folder import GradingFolder
+from coursekit.grading.marking.reasons import unticked
+from coursekit.grading.marking.regrades import Regrades
 from coursekit.grading.marking.results import Result
+from coursekit.grading.marking.reviews import Cause, Doubt
 from coursekit.grading.marking.roster import file_name
 from coursekit.grading.marking.scores import Score
 from coursekit.grading.marking.versions import ADJUSTMENT
@@ -59,7 +62,11 @@ def is_ours(page: Path) -> bool:
 def write_feedback(
     folder: GradingFolder, sheet: Sheet, result: Result, score: Score, marks: Marks
 ) -> None:
-    """A student's page. Of the sheet it is given only ids, points and the handout's words."""
+    """A student's page. Of the sheet it is given only ids, points, the handout's words, and the
+    items of a rubric that the student may see.
+    """
+    is_final = score.is_final and not any(marks.unread.values())
+    rubrics = marks.files.rubrics if is_final else {}
     exercises = [
         {
             "id": part.id,
@@ -71,6 +78,9 @@ def write_feedback(
             "verdict": result.tests.get(part.id),
             "answer": result.written.get(part.id),
             "entry": marks.entry(result.student, part.id),
+            "automatic": score.automatic[part.id],
+            "in_review": any(doubt.exercise == part.id for doubt in score.review),
+            "unticked": unticked(rubrics.get(part.id), marks.entry(result.student, part.id)),
         }
         for part in sheet.exercises
     ]
@@ -129,6 +139,8 @@ def write_class(
     marks: Marks,
     mistakes: Mistakes,
     notes: list[str],
+    causes: list[Cause],
+    regrades: Regrades,
 ) -> None:
     totals = [score.total for score in scores if score.total is not None]
     exercises = []
@@ -153,7 +165,12 @@ def write_class(
         mistakes=mistakes.most_common(MOST_MISTAKES),
         state=state_of(scores, marks),
         notes=notes,
-        work={score.student: _work(folder, sheet, score) for score in scores if score.review},
+        causes=causes,
+        by_name={score.student: score for score in scores},
+        work={doubt: _work(folder, sheet, doubt) for cause in causes for doubt in cause.doubts},
+        changes=regrades.new,
+        has_history=bool(regrades.history),
+        markers=folder.markers,
         marking={part.id: _marking(folder, part, scores, marks) for part in sheet.written},
     )
 
@@ -171,14 +188,14 @@ def state_of(scores: list[Score], marks: Marks) -> str:
     return "Every mark is in. You can return the totals and the feedback pages."
 
 
-def _work(folder: GradingFolder, sheet: Sheet, score: Score) -> list[tuple[str, str]]:
+def _work(folder: GradingFolder, sheet: Sheet, doubt: Doubt) -> list[tuple[str, str]]:
     """The pages that show what a student in review has handed in, as (label, address)."""
     pages = [
         (part.id, f"{'written' if part.is_written else 'code'}/{file_name(part.id)}.html")
         for part in sheet.exercises
-        if any(reason.startswith(f"{part.id}: ") for reason in score.review)
+        if part.id == doubt.exercise
     ]
-    result = folder.result(score.student)
+    result = folder.result(doubt.student)
     return pages + [("more", "more.html")] * bool(result and (result.remarks or result.attachments))
 
 

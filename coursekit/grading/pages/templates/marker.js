@@ -6,7 +6,8 @@ export {};
  * @typedef {Key & {version: string, earlier: string, settled: boolean}} Answer
  * @typedef {Key & {mark: number | null, comment: string, rubric: string[],
  *   by_rubric: number | null, version: string, saved: number}} Row
- * @typedef {{out_of: number, start: number, items: {points: number, text: string}[]}} Rubric
+ * @typedef {{out_of: number, start: number, items: {points: number, text: string}[],
+ *   secret: boolean}} Rubric
  */
 
 /** @type {(id: string) => any} */
@@ -139,9 +140,21 @@ function markByTyping(isTyping = false) {
   return isMark || !typed;
 }
 
-/** @type {(text: string) => void} */
+/** A warning that is met keeps its room until the next answer. @type {(text: string) => void} */
 function warn(text) {
-  Object.assign(byId("warning"), { textContent: text, hidden: !text });
+  if (text) Object.assign(byId("warning"), { textContent: text, hidden: false });
+  byId("warning").style.visibility = text ? "" : "hidden";
+}
+
+/** Whether the student would not learn why points are lost, as in marking/reasons.py.
+ * @type {(row: Row) => boolean} */
+function lacksReason({ exercise, mark, comment, rubric: ticked }) {
+  const rubric = rubrics[exercise];
+  if (mark === null || mark >= rubric.out_of || comment.trim()) return false;
+  const isShown = rubric.items.some(({ points, text }) =>
+    ticked.includes(text) ? points < 0 : points > 0 && !rubric.secret,
+  );
+  return !isShown || mark !== byRubric(rubric, ticked);
 }
 
 function showProgress() {
@@ -152,7 +165,9 @@ function showProgress() {
     if (byId("jump")[k]?.text !== label) byId("jump")[k] = new Option(label);
   });
   byId("jump").selectedIndex = at;
-  if (answers.length) warn(warningAbout(answers[at]));
+  if (!answers.length) return;
+  warn(warningAbout(answers[at]));
+  byId("ask").style.visibility = lacksReason(rowOf(answers[at])) ? "" : "hidden";
 }
 
 function showEntry() {
@@ -197,6 +212,7 @@ function go(position) {
   const pieces = [byId(idOf(answer)), byId(answer.student)].filter(Boolean);
   byId("answer").replaceChildren(...pieces.map((piece) => piece.content.cloneNode(true)));
   byId("student").textContent = answer.student;
+  byId("warning").hidden = true;
   showEntry();
   showProgress();
   scrollTo(0, 0);

@@ -24,13 +24,16 @@ Files = Annotated[
     list[Path] | None,
     Option("--files", metavar="PATH...", help="Data and helper files that the sheet needs."),
 ]
-Timeout = Annotated[float, Option(min=0.1, metavar="SECONDS", help="Time limit for one cell.")]
-Memory = Annotated[int, Option(min=100, metavar="MB", help="Memory limit for one sheet.")]
+Timeout = Annotated[
+    float | None, Option(min=0.1, metavar="SECONDS", help="Time limit for one cell.  [default: 30]")
+]
+Memory = Annotated[
+    int | None, Option(min=100, metavar="MB", help="Memory limit for one sheet.  [default: 2048]")
+]
 Colab = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="For Colab: add a cell that installs coursekit from ADDRESS."),
 ]
-TIMEOUT, MEMORY = 30, 2048  # the same at home and in grading
 
 
 @app.callback(invoke_without_command=True)
@@ -70,7 +73,7 @@ def init(
     source: Annotated[
         Path | None, Option("--from", metavar="COURSE", help="An instructor's folder or zip.")
     ] = None,
-    solutions: Annotated[bool, Option("--solutions", help="Copy the solutions too.")] = False,
+    solutions: Annotated[bool, Option("--solutions", help="Add the built-in solutions.")] = False,
     colab: Colab = None,
     force: Annotated[bool, Option("--force", help="Accept an older handout.")] = False,
 ) -> None:
@@ -79,7 +82,7 @@ def init(
     Students: run it again to get corrections. Your answers and changes are kept.
 
     Instructors: "coursekit init handout.zip --from COURSE" packs your course for students. The
-    solutions and hidden tests are removed.
+    solutions and hidden tests are removed. COURSE/course.toml says what is out so far.
     """
     from coursekit.workspace import update
     from coursekit.workspace.places import top_of
@@ -93,8 +96,8 @@ def init(
 @app.command()
 def check(
     path: Annotated[Path | None, Argument(metavar="[NOTEBOOK | FOLDER]")] = None,
-    timeout: Timeout = TIMEOUT,
-    memory: Memory = MEMORY,
+    timeout: Timeout = None,
+    memory: Memory = None,
     strict: Annotated[
         bool, Option("--strict", help="Exit with status 1 unless every automatic point is earned.")
     ] = False,
@@ -150,16 +153,19 @@ def convert(
 
 def try_out(sheet: Path, files: dict[str, Path]) -> None:
     from coursekit.sheets.running.proof import misgivings
+    from coursekit.workspace.beside import limits_of
 
-    for warning in misgivings(sheet, files, TIMEOUT, MEMORY):
+    for warning in misgivings(sheet, files, *limits_of(sheet)):
         print(f"Warning, {sheet.name}: {warning}")
 
 
 @app.command()
 def grade(
-    solution: Annotated[Path, Argument(metavar="SOLUTION.ipynb")],
-    submissions: Annotated[Path, Argument(metavar="SUBMISSIONS")],
-    out: Annotated[Path, Option(metavar="DIR", help="The grading folder, one for each sheet.")],
+    solution: Annotated[Path, Argument(metavar="SOLUTION.ipynb | FOLDER")],
+    submissions: Annotated[Path | None, Argument(metavar="[SUBMISSIONS]")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The grading folder.  [default: graded/SHEET]")
+    ] = None,
     files: Files = None,
     gradebook: Annotated[
         Path | None, Option(metavar="FILE", help="A Canvas or Moodle export. A copy is filled.")
@@ -174,39 +180,38 @@ def grade(
         str | None, Option(metavar="NAME", help="The Moodle worksheet's column for comments.")
     ] = None,
     scale: Annotated[
-        bool, Option("--scale", help="Scale the totals to the gradebook's maximum.")
-    ] = False,
+        bool | None, Option(help="Scale the totals to the gradebook's maximum.")
+    ] = None,
     markers: Annotated[
         list[str] | None, Option(metavar="NAME...", help="The people who mark written answers.")
     ] = None,
     jobs: Annotated[
         int | None, Option(min=1, metavar="N", help="Parallel runs.  [default: one per core]")
     ] = None,
-    timeout: Timeout = TIMEOUT,
-    memory: Memory = MEMORY,
+    timeout: Timeout = None,
+    memory: Memory = None,
     sandbox: Annotated[
-        bool, Option(help="With --no-sandbox, students' code can use your files and network.")
-    ] = True,
+        bool | None,
+        Option(help="Without it, students' code can use your files and network."),
+    ] = None,
 ) -> None:
     """Grade a class.
 
     SUBMISSIONS is a folder or zip of notebooks, such as a download from Canvas or Moodle. The run
     ends with a list of next steps.
 
-    Run the same command again after you enter marks, add late work, or interrupt a run.
+    The grading folder remembers the command. After you enter marks or add late work, run
+    "coursekit grade FOLDER". Options for the whole term can stand in course.toml.
     """
-    from coursekit.grading import grade
-    from coursekit.grading.lms import read_gradebook
-    from coursekit.grading.marking.shares import marker_names
-    from coursekit.grading.report import ReportOptions
+    from coursekit.grading.command import Command
+    from coursekit.grading.grade import grade
 
-    columns = id_column, grade_column, comment_column
-    if any(columns) and not gradebook:
-        raise UserError("The options that end in -column need --gradebook FILE.")
-    book = read_gradebook(gradebook, solution.stem, *columns) if gradebook else None
-    wanted = ReportOptions(book, scale, marker_names(markers or []))
-    options = grade.Options(timeout, memory, jobs, sandbox)
-    grade.grade(solution, submissions, out, files or [], wanted, options)
+    options = {
+        **{"files": files, "markers": markers, "gradebook": gradebook, "scale": scale},
+        **{"id_column": id_column, "grade_column": grade_column, "comment_column": comment_column},
+        **{"jobs": jobs, "timeout": timeout, "memory": memory, "sandbox": sandbox},
+    }
+    grade(Command.of(solution, submissions, out, options))
 
 
 @app.command()

@@ -3,11 +3,12 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import psutil
 from tqdm import tqdm
@@ -16,14 +17,18 @@ import coursekit
 from coursekit.files import storage
 from coursekit.files.archive import open_entries
 from coursekit.files.errors import UserError
+from coursekit.grading.command import Command
+from coursekit.grading.lms import read_gradebook
 from coursekit.grading.lms.download import find_submissions
 from coursekit.grading.lms.submission import Submission
+from coursekit.grading.marking.confirmed_ids import ConfirmedIds
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.examining import examine, keep_attachments, version_of
 from coursekit.grading.marking.folder import FORMAT, GradingFolder
 from coursekit.grading.marking.people import people_of
 from coursekit.grading.marking.results import Result
 from coursekit.grading.marking.roster import file_name, match_students
+from coursekit.grading.marking.shares import marker_names
 from coursekit.grading.marking.upgrade import upgrade
 from coursekit.grading.report import ReportOptions, publish
 from coursekit.sheets.release import gather_files
@@ -34,6 +39,7 @@ from coursekit.sheets.running.matching import Match
 from coursekit.sheets.running.proof import prove, scratch_folder, variables
 from coursekit.sheets.running.runner import Examination
 from coursekit.sheets.sheet import Sheet, language, read_sheet
+from coursekit.workspace.beside import course_of, files_beside
 
 
 @dataclass(frozen=True)
@@ -44,19 +50,15 @@ class Options:
     sandbox: bool | None = None  # only False does without
 
 
-def grade(
-    solution: Path,
-    source: Path,
-    out: Path,
-    brought: Sequence[Path],
-    wanted: ReportOptions,
-    options: Options,
-) -> None:
+def grade(command: Command) -> None:
+    asked = command.options()
+    solution, source, out = asked["solution"], asked["submissions"], command.out
+    brought, wanted = asked.get("files", []), _report_options(asked)
+    options = Options(asked["timeout"], asked["memory"], asked.get("jobs"), asked["sandbox"])
     gradebook = wanted.gradebook
     if wanted.scale and not (gradebook and any(map(gradebook.maximum, gradebook.students))):
         raise UserError("--scale needs a --gradebook that states the column's maximum.")
     sheet = _gradable_sheet(solution)
-    files = gather_files(brought, [solution])
     folder = GradingFolder(out, sheet)
     if out.resolve() == source.resolve():
         raise UserError("The grading folder cannot be the submissions' own. Choose another --out.")
@@ -65,7 +67,11 @@ def grade(
             f"No sandbox: {obstacle}. To grade without one, add --no-sandbox. "
             "Students' code can then change your files and use the network."
         )
-    inputs = [solution, out, *brought, *([gradebook.path] if gradebook else [])]
+    ids = ConfirmedIds(course_of(solution) or solution.parent)
+    inputs = [solution, out, ids.path, *([gradebook.path] if gradebook else [])]
+    beside = files_beside(solution, sheet, [*inputs, source])
+    files = gather_files(brought, [solution])
+    inputs += brought
     with open_entries(source, leave_out=inputs) as entries:
         submissions = find_submissions(entries, sheet.name, source.stem)
         if not submissions:
@@ -79,11 +85,12 @@ def grade(
                 folder, sheet, roster.names.values()
             )  # a slip in it should stop us now, not later
             conditions = _conditions(options, folder.state["seed"], [solution, source, out])
-            batch = Batch(sheet, files, conditions, folder)
+            batch = Batch(sheet, files, beside, conditions, folder)
             batch.prove_sheet()
+            folder.remember(command=command.record())
             folder.ledger.save()
             today = list(roster.present.values())
-            people = people_of(folder, roster, gradebook)
+            people = people_of(folder, roster, gradebook, ids)
             _in_parallel(
                 lambda s: batch.grade(s, roster.names[s.key], people[s.key].id),
                 today,
@@ -100,8 +107,14 @@ class Batch:
     """What all submissions of a run share."""
 
     def __init__(
-        self, sheet: Sheet, files: Mapping[str, Path], conditions: Conditions, folder: GradingFolder
+        self,
+        sheet: Sheet,
+        brought: Mapping[str, Path],
+        beside: Mapping[str, Path],
+        conditions: Conditions,
+        folder: GradingFolder,
     ) -> None:
+        files = {**beside, **brought}
         self.sheet, self.files, self.conditions, self.folder = sheet, files, conditions, folder
         self.unchanged: set[str] = set()  # the students whose stored result still holds
         cells = [
@@ -116,6 +129,11 @@ class Batch:
         code = [part.cell.source.encode(errors="replace") for part in sheet.parts]
         code += [path.read_bytes() for path in files.values() if path.suffix == ".py"]
         self.reads_id = any(b"COURSEKIT_STUDENT_ID" in text for text in code)
+        # Another week's file must not take the place of a student's own file of the same name.
+        words = b"\n".join(code).decode(errors="replace")
+        self.unused = {
+            n for n in beside.keys() - brought if Path(n.split("/")[0]).stem not in words
+        }
         limits = [conditions.seconds, conditions.megabytes, bool(conditions.sandbox)]
         self.setting = storage.digest(
             json.dumps([coursekit.__version__, FORMAT, cells, limits, dict(conditions.variables)]),
@@ -169,9 +187,10 @@ class Batch:
     def _test(
         self, conditions: Conditions, match: Match, own_files: dict[str, bytes]
     ) -> dict[str, ScoredTest]:
+        files = {n: p for n, p in self.files.items() if not (n in self.unused and n in own_files)}
         verdicts = Examination(
             match,
-            lambda: scratch_folder(self.files, own_files),
+            lambda: scratch_folder(files, own_files),
             conditions,
             uncounted=self.folder.state["uncounted"],
         ).verdicts()
@@ -180,6 +199,16 @@ class Batch:
                 doubt = "the blank handout gets points here too"
                 verdicts[test.id] = replace(verdicts[test.id], doubt=doubt)
         return verdicts
+
+
+def _report_options(asked: Mapping[str, Any]) -> ReportOptions:
+    columns = [asked.get(f"{what}_column") for what in ("id", "grade", "comment")]
+    if any(columns) and "gradebook" not in asked:
+        raise UserError("The options that end in -column need --gradebook FILE.")
+    book = None
+    if "gradebook" in asked:
+        book = read_gradebook(asked["gradebook"], asked["solution"].stem, *columns)
+    return ReportOptions(book, asked["scale"], marker_names(asked.get("markers", [])))
 
 
 def _gradable_sheet(solution: Path) -> Sheet:

@@ -1,10 +1,12 @@
 """What is handed out: the built-in course, or a lecturer's own without its secrets."""
 
+import contextlib
 import posixpath
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from coursekit.files import storage
@@ -13,13 +15,23 @@ from coursekit.files.errors import UserError
 from coursekit.sheets.colab import with_install_cell
 from coursekit.sheets.leaks import refuse_exports, refuse_leaks
 from coursekit.sheets.notebook import cells_of, encoded, parse
+from coursekit.sheets.posting import solution_notebook, with_answers_shown
 from coursekit.sheets.release import student_version, without_outputs
 from coursekit.sheets.running.recording import with_records
-from coursekit.sheets.sheet import Sheet, is_handout, is_untouched, make_sheet
-from coursekit.workspace.manifest import Manifest, first_release
+from coursekit.sheets.sheet import Sheet, is_handout, is_untouched, make_sheet, read_sheet
+from coursekit.workspace.beside import named_in
+from coursekit.workspace.manifest import Manifest, first_release, is_packed
 from coursekit.workspace.merge import contents, edition_of
-from coursekit.workspace.places import PARTS, course_folder
-from coursekit.workspace.settings import Settings, settings_of
+from coursekit.workspace.places import (
+    GRADING_RECORD,
+    PARTS,
+    course_folder,
+    handout_of,
+    is_notebook,
+    is_solution,
+    outside_grading,
+)
+from coursekit.workspace.settings import SETTINGS, Settings, parse_settings, refuse_misplaced
 
 MOST_NAMED = 8  # in one line of a report
 LINK = re.compile(r"\]\(([^():#]+\.ipynb)[#)]")  # to a notebook, and on no other host
@@ -34,19 +46,22 @@ class Course:
     sheets: dict[str, Sheet] = field(default_factory=dict)  # the originals, with their secrets
     lessons: list[str] = field(default_factory=list)
     settings: Settings = field(default_factory=Settings)
+    waiting: set[str] = field(default_factory=set)  # the notebooks that are not out yet
+    posted: dict[str, bytes] = field(default_factory=dict)  # those of the files that are solutions
+    limits: dict[str, Any] = field(default_factory=dict)  # of grading, for `check` to use too
 
     def add_install_cells(self, address: str) -> None:
-        for name in filter(_is_notebook, self.files):
+        for name in filter(is_notebook, self.files):
             self.files[name] = with_install_cell(self.files[name], address)
 
     def dead_links(self) -> Iterator[str]:
-        """For each notebook that is linked to but not handed out, where the links stand."""
+        """For each notebook that is linked to but not in the course, where the links stand."""
         origins: dict[str, dict[str, None]] = {}
-        for name in filter(_is_notebook, self.files):
+        for name in filter(is_notebook, self.files):
             cells = cells_of(parse(self.files[name], name))
             for link in LINK.findall("\n".join(c.source for c in cells if c.kind == "markdown")):
                 target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))
-                if target not in self.files:
+                if target not in self.files and target not in self.waiting:
                     origins.setdefault(target, {})[name] = None
         for target, names in sorted(origins.items()):
             yield f"Warning, {', '.join(names)}: a link leads to {target}, which is not handed out."
@@ -57,7 +72,7 @@ class Course:
         return {
             Path(name).relative_to(home).as_posix(): source / name
             for name in self.files
-            if Path(name).is_relative_to(home) and not _is_notebook(name)
+            if Path(name).is_relative_to(home) and not is_notebook(name)
         }
 
 
@@ -68,52 +83,74 @@ def built_in_course(*, solutions: bool, also: Collection[str] = ()) -> Course:
         raise UserError("This installation of coursekit holds no lessons. Install it again.")
     paths = [path for part in PARTS for path in storage.files_below(top / part)]
     names = [path.relative_to(top).as_posix() for path in paths]
-    wanted = [name for name in names if solutions or name in also or not _is_solution(name)]
-    return Course({name: (top / name).read_bytes() for name in wanted})
+    wanted = [name for name in names if solutions or name in also or not is_solution(name)]
+    files = {name: (top / name).read_bytes() for name in wanted}
+    return Course(files, posted={name: files[name] for name in filter(is_solution, files)})
 
 
 def read_course(source: Path, *, solutions: bool) -> Course:
-    """A lecturer's folder or zip, as students may see it. Whatever might leak is refused."""
-    originals, left_out = _read_parts(source)
+    """A lecturer's folder or zip, as students may see it. Whatever might leak is refused.
+
+    With ``solutions``, the built-in ones go along. The lecturer's own go only if they are named.
+    """
+    originals, left_out, settings = _read_parts(source)
     manifest = Manifest.of_course(source)
-    settings = settings_of(source) if source.is_dir() else Settings()
-    course = Course(made=manifest.made, settings=settings)
-    for name in filter(_is_solution, originals):
-        if solutions:
-            course.files[name] = originals[name]
-        if _is_worked_sheet(name, originals, manifest):
-            _release_solution(name, originals, course, source)
-        elif not solutions and not _is_notebook(name):
-            left_out.append(name)
+    course = Course(made=manifest.made, settings=settings, limits=manifest.limits | settings.limits)
+    as_given = {n for n, c in originals.items() if manifest.files.get(n) == storage.digest(c)}
+    # What a handout holds of solutions has been posted before.
+    public = set(filter(is_solution, as_given)) if solutions and is_packed(source) else set()
+    public |= as_given.intersection(manifest.posted)
+    worked = [n for n in originals if n not in public and _is_worked_sheet(n, originals, manifest)]
+    notebooks = {n for n in originals if is_notebook(n) and not is_solution(n)}
+    notebooks |= set(map(handout_of, worked))
+    course.waiting = notebooks - settings.are_out(notebooks)
+    for name in worked:
+        _release_solution(name, originals, course, source)
     for name, content in originals.items():
-        if _is_solution(name) or name in course.files:
+        if is_solution(name) or name in course.files:
             continue
-        if _is_notebook(name):
-            is_as_given = manifest.files.get(name) == storage.digest(content)
-            _add_notebook(name, originals, course, source, is_as_given=is_as_given)
+        if name in course.waiting:
+            _keep_back(name, content, course, source)
+        elif is_notebook(name):
+            _add_notebook(name, originals, course, source, is_as_given=name in as_given)
         else:
             course.files[name] = content
-    if not solutions:
-        refuse_exports({n: c for n, c in course.files.items() if not _is_notebook(n)})
-        refuse_leaks(course.sheets, course.files, course.lessons)
-    for name, original in course.released.items():
-        course.notes.append(f"Released {original}" + (f" as {name}" if name != original else ""))
-        if solutions and not _is_solution(original):
-            course.files.setdefault(f"solutions/{name.partition('/')[2]}", originals[original])
-    unreleased = [n for n in originals if _is_solution(n) and _is_notebook(n) and not solutions]
-    left_out += [name for name in unreleased if _handout_of(name) not in course.files]
-    if left_out:
-        more = f", and {len(left_out) - MOST_NAMED} more" if len(left_out) > MOST_NAMED else ""
-        course.notes.append(f"Not handed out: {', '.join(left_out[:MOST_NAMED])}{more}")
+    refuse_exports({n: c for n, c in course.files.items() if not is_notebook(n)})
+    course.posted = {name: originals[name] for name in sorted(public)}
+    if solutions:
+        course.posted = _built_in_solutions(course) | course.posted
+    shown = [*course.lessons, *course.posted]
+    _post_solutions(course, source)
+    course.files |= course.posted
+    refuse_leaks(course.sheets, course.files, shown)
+    unused = [n for n in originals if is_solution(n) and n not in course.files]
+    left_out += [n for n in unused if handout_of(n) not in {*course.files, *course.waiting}]
+    course.notes += _report(course, left_out, solutions=solutions)
     if source.is_dir():  # a zip is read by students, who can do nothing about it
         course.notes += course.dead_links()
-    if not any(map(_is_notebook, course.files)):
-        raise UserError(f"{source} has no notebook to hand out in notebooks/ or exercises/.")
+    if not any(map(is_notebook, course.files)):
+        where = f"that {SETTINGS} lists as out" if course.waiting else "in notebooks/ or exercises/"
+        raise UserError(f"{source} has no notebook to hand out {where}.")
     return course
 
 
-def _read_parts(source: Path) -> tuple[dict[str, bytes], list[str]]:
-    """The files in the folders of a course, and the names of what else there is.
+def _report(course: Course, left_out: list[str], *, solutions: bool) -> Iterator[str]:
+    for name, original in course.released.items():
+        yield f"Released {original}" + (f" as {name}" if name != original else "")
+    secret = [name for name in course.released if _solution_of(name) not in course.posted]
+    if solutions and secret:
+        yield (
+            f"Your own solutions stay secret until {SETTINGS} names them, as in: "
+            f'solutions = ["{Path(secret[0]).stem}"]'
+        )
+    waiting = sorted(course.waiting, key=lambda name: (course_folder() / name).exists())
+    for title, names in (("Not out yet", waiting), ("Not handed out", left_out)):
+        more = f", and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+        yield from [f"{title}: {', '.join(names[:MOST_NAMED])}{more}"] * bool(names)
+
+
+def _read_parts(source: Path) -> tuple[dict[str, bytes], list[str], Settings]:
+    """The files in the folders of a course, the names of what else there is, and its settings.
 
     Only those folders count, since marks and submissions tend to collect around them.
     """
@@ -123,7 +160,6 @@ def _read_parts(source: Path) -> tuple[dict[str, bytes], list[str]]:
         files = [entry for entry in entries if entry.source]
         while not source.is_dir() and _is_wrapped(files):
             files = [Entry(entry.parts[1:], entry.source) for entry in files]
-        graded = tuple(e.path.removesuffix("grading.json") for e in files if _is_grading(e))
         inside = [e for e in files if e.parts[0] in PARTS and e.parts[1:]]
         if not inside:
             raise UserError(
@@ -131,30 +167,18 @@ def _read_parts(source: Path) -> tuple[dict[str, bytes], list[str]]:
                 "its sheets in a folder exercises/."
             )
         outside = {e.parts[0] + "/" * bool(e.parts[1:]) for e in files if e.parts[0] not in PARTS}
-        taken = {entry.path: entry.read() for entry in inside if not entry.path.startswith(graded)}
-        return taken, sorted({*outside, *graded})
+        refuse_misplaced([*outside, *(entry.path for entry in inside)])
+        own = [parse_settings(e.read(), source / SETTINGS) for e in files if e.path == SETTINGS]
+        taken = {entry.path: entry.read() for entry in outside_grading(inside)}
+        graded = {e.path.removesuffix(GRADING_RECORD) for e in inside if e.path not in taken}
+        left_out = (outside - {SETTINGS}) | {path for path in graded if path.endswith("/")}
+        return taken, sorted(left_out), own[0] if own else Settings()
 
 
 def _is_wrapped(files: list[Entry]) -> bool:
     """Whether all are in one folder, as when a zip was made of the course's folder itself."""
     tops = {entry.parts[0] for entry in files}
     return len(tops) == 1 and tops.isdisjoint(PARTS) and all(entry.parts[1:] for entry in files)
-
-
-def _is_grading(entry: Entry) -> bool:
-    return entry.parts[-1] == "grading.json" and len(entry.parts) > 1
-
-
-def _is_notebook(name: str) -> bool:
-    return name.lower().endswith(".ipynb")
-
-
-def _is_solution(name: str) -> bool:
-    return name.startswith("solutions/")
-
-
-def _handout_of(solution: str) -> str:
-    return f"exercises/{solution.removeprefix('solutions/')}"
 
 
 def _is_built_in(name: str, content: bytes, manifest: Manifest | None = None) -> bool:
@@ -178,31 +202,43 @@ def _is_worked_sheet(name: str, originals: dict[str, bytes], manifest: Manifest)
     dropped.
     """
     has_exercises = any(other.startswith("exercises/") for other in (*originals, *manifest.files))
-    return _is_notebook(name) and not (
-        has_exercises and _is_built_in(name, originals[name], manifest)
+    return (
+        is_solution(name)
+        and is_notebook(name)
+        and not (has_exercises and _is_built_in(name, originals[name], manifest))
     )
 
 
 def _release_solution(name: str, originals: dict[str, bytes], course: Course, source: Path) -> None:
+    if handout_of(name) in course.waiting:
+        _keep_back(name, originals[name], course, source)
+        return
     notebook = parse(originals[name], str(source / name))
     sheet = make_sheet(notebook, source / name)
     if not sheet.has_work or is_handout(notebook):
         return
     sheet.refuse_to_hand_out()
-    course.sheets[name] = sheet
-    target = _handout_of(name)
-    handout = _released(sheet, target, originals)
+    target = handout_of(name)
+    course.sheets[name] = sheet = _recorded(sheet, target, originals)
+    handout = student_version(sheet)
     course.files[target], course.released[target] = handout, name
     present = originals.get(target, handout)
     if present != handout and not _is_built_in(target, present):
         course.notes.append(f"{target} is not used, since {name} is its source.")
 
 
-def _released(sheet: Sheet, target: str, originals: dict[str, bytes]) -> bytes:
-    """The handout of a sheet, whose solution may need the files that students have beside it."""
+def _keep_back(name: str, content: bytes, course: Course, source: Path) -> None:
+    """A notebook that is not out may be a draft. If it can be read, its secrets are guarded."""
+    with contextlib.suppress(UserError):
+        if not is_handout(notebook := parse(content, name)):
+            course.sheets[name] = make_sheet(notebook, source / name)
+
+
+def _recorded(sheet: Sheet, target: str, originals: dict[str, bytes]) -> Sheet:
+    """Ready to be handed out. Its solution may need the files that students have beside it."""
     home = f"{posixpath.dirname(target)}/"
     beside = {n.removeprefix(home): c for n, c in originals.items() if n.startswith(home)}
-    return student_version(with_records(sheet, {}, beside))
+    return with_records(sheet, {}, beside)
 
 
 def _add_notebook(
@@ -227,10 +263,44 @@ def _add_notebook(
         return
     course.sheets[name] = sheet
     if sheet.has_work:
-        course.files[name], course.released[name] = _released(sheet, name, originals), name
+        course.sheets[name] = sheet = _recorded(sheet, name, originals)
+        course.files[name], course.released[name] = student_version(sheet), name
         return
     course.files[name] = encoded(sheet.notebook) if sheet.withheld else content
     if name.startswith("notebooks/"):
         course.lessons.append(name)
     elif name.startswith("exercises/") and not _is_built_in(name, content):
         course.notes.append(f"Warning, {name}: no cell is marked as an answer; nothing is hidden.")
+
+
+def _solution_of(sheet: str) -> str:
+    return f"solutions/{sheet.partition('/')[2]}"
+
+
+def _built_in_solutions(course: Course) -> dict[str, bytes]:
+    """Those of the built-in sheets that are out. Anybody can get them."""
+    blank = [n for n in course.files if n.startswith("exercises/") and n not in course.released]
+    ours = {name: course_folder() / name for name in map(_solution_of, blank)}
+    return {name: path.read_bytes() for name, path in ours.items() if path.is_file()}
+
+
+def _post_solutions(course: Course, source: Path) -> None:
+    """Add the solutions that the settings name, each with the files that its code names."""
+    sheets = {n for n in {*course.files, *course.waiting} if n.startswith("exercises/")}
+    sheets = set(filter(is_notebook, sheets)) | course.released.keys()
+    for name, full in course.settings.posted(sheets).items():
+        target = _solution_of(name)
+        if name in course.waiting:
+            raise UserError(f"{SETTINGS} posts the solution of {name}, but 'out' does not list it.")
+        if origin := course.released.get(name):
+            sheet = course.sheets[origin] = with_answers_shown(course.sheets[origin], full=full)
+        elif target in _built_in_solutions(course):
+            sheet = with_answers_shown(read_sheet(course_folder() / target), full=full)
+        else:
+            raise UserError(f"{SETTINGS} posts the solution of {name}, but {source} has none.")
+        course.posted[target] = solution_notebook(sheet)
+        for file in (f"{posixpath.dirname(name)}/{path}" for path in named_in(sheet)):
+            if file in course.files and not is_notebook(file):
+                course.posted[_solution_of(file)] = course.files[file]
+        secrets = f"{'with' if full else 'without'} hidden tests and mark schemes"
+        course.notes.append(f"Posted {target}, {secrets}")

@@ -1,5 +1,6 @@
 """What a copy of the course has been given, by which a student's edits are told from ours."""
 
+import contextlib
 import functools
 import json
 import zipfile
@@ -28,6 +29,8 @@ class Manifest:
     made: str = ""  # when the handout that it came from was packed, in UTC
     # The edition of each notebook whose cells carry no stamp: the one that was given first.
     unstamped: dict[str, str] = field(default_factory=dict)
+    posted: list[str] = field(default_factory=list)  # the solutions that were given on purpose
+    limits: dict[str, Any] = field(default_factory=dict)  # of grading, where the course sets them
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -58,6 +61,8 @@ class Manifest:
             editions,
             str(record.get("made", "")),
             latest | mapping(record.get("unstamped")),  # format 2 stamped nothing
+            [name for name in files if name in (record.get("posted") or [])],
+            {k: v for k, v in mapping(record.get("limits")).items() if type(v) in (int, float)},
         )
 
     def base(self, name: str, stamps: set[str]) -> Edition | None:
@@ -88,6 +93,13 @@ class Manifest:
 
     def write(self, folder: Path) -> None:
         storage.write_bytes(folder / MANIFEST, self.encoded())
+
+
+def is_packed(path: Path) -> bool:
+    """Whether it is a zip that `init` wrote."""
+    with contextlib.suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(path) as archive:
+        return archive.comment == b"coursekit"
+    return False
 
 
 @functools.cache

@@ -1,12 +1,15 @@
 """Where the built-in course is, and where a copy of a course begins."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import coursekit
+from coursekit.files.archive import Entry
 
 MANIFEST = ".coursekit.json"
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 PARTS = ("notebooks", "exercises", "data", "solutions")
+GRADING_RECORD = "grading.json"  # by which a grading folder is known
 DEFAULT_FOLDER = "classification-course"
 PACKAGE = Path(coursekit.__file__).resolve().parent
 
@@ -15,6 +18,26 @@ def course_folder() -> Path:
     """Where the originals are: inside an installed package, or beside the one in a checkout."""
     packaged = PACKAGE / "course"
     return packaged if packaged.is_dir() else PACKAGE.parent
+
+
+def is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
+def is_solution(name: str) -> bool:
+    return name.startswith("solutions/")
+
+
+def handout_of(name: str) -> str:
+    """Where students have the sheet whose source is at this path of a course."""
+    return f"exercises/{name.removeprefix('solutions/')}" if is_solution(name) else name
+
+
+def outside_grading(entries: Sequence[Entry]) -> list[Entry]:
+    """The files that are in no grading folder."""
+    records = [e.path for e in entries if e.parts[-1] == GRADING_RECORD and e.parts[1:]]
+    graded = tuple(path.removesuffix(GRADING_RECORD) for path in records)
+    return [entry for entry in entries if entry.source and not entry.path.startswith(graded)]
 
 
 def is_workspace(folder: Path) -> bool:

@@ -25,6 +25,7 @@ from coursekit.sheets.running.proof import FREE
 from coursekit.sheets.running.runner import Examination
 from coursekit.sheets.sheet import Sheet, SheetCell, is_untouched, make_sheet, read_sheet
 from coursekit.workspace import places
+from coursekit.workspace.beside import limits_of
 from coursekit.workspace.manifest import Manifest
 
 SIGNS = {"passed": "✓", "not started": "·", "hidden": "?", "so far": "?"}
@@ -36,7 +37,7 @@ STATES = {
 }
 
 
-def check(path: Path | None, *, seconds: float, megabytes: int) -> bool:
+def check(path: Path | None, *, seconds: float | None, megabytes: int | None) -> bool:
     """Report on a sheet, or on each in a folder. Return whether every automatic point is earned."""
     path = path or _default_folder()
     if not path.exists() and (from_top := places.top_of(Path()) / path).exists():
@@ -46,7 +47,8 @@ def check(path: Path | None, *, seconds: float, megabytes: int) -> bool:
     if path.is_dir() and places.is_workspace(path):
         path = path / "exercises"
     variables = {"COURSEKIT_GRADING": "1", "NBGRADER_EXECUTION": "validate"}
-    conditions = Conditions(seconds, megabytes, variables, own_code=True)
+    usual = limits_of(path / "sheet" if path.is_dir() else path)
+    conditions = Conditions(seconds or usual[0], megabytes or usual[1], variables, own_code=True)
     ours = _built_in_sheets()
     complete, unreadable = [], []
     for file in notebooks_in([path]):

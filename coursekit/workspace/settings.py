@@ -2,6 +2,7 @@
 
 import difflib
 import fnmatch
+import posixpath
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -12,8 +13,8 @@ from bs4 import UnicodeDammit
 
 from coursekit.files.errors import UserError
 
-NAME = "course.toml"
-TEMPLATE = Path(__file__).with_name(NAME)
+SETTINGS = "course.toml"
+TEMPLATE = Path(__file__).with_name(SETTINGS)
 TIMEOUT, MEMORY = 30, 2048  # seconds for a cell, and MB for a sheet; at home and in grading
 SHORTEST_TIMEOUT, LEAST_MEMORY = 0.1, 100
 
@@ -47,19 +48,39 @@ class Settings:
     def limits(self) -> dict[str, Any]:
         return {key: self.grading[key] for key in ("timeout", "memory") if key in self.grading}
 
+    def are_out(self, notebooks: Collection[str]) -> set[str]:
+        if self.out is None:
+            return set(notebooks)
+        return {name for entry in self.out for name in _named(entry, notebooks, "out")}
+
+    def posted(self, sheets: Collection[str]) -> dict[str, bool]:
+        """The sheets whose solutions are out, and whether in full."""
+        found = {}
+        for key in ("solutions", "full_solutions"):
+            for entry in getattr(self, key):
+                names = sorted(_named(entry, sheets, key))
+                if len(names) > 1 or {"*", "?"} & set(entry):  # next week it would mean more
+                    raise UserError(
+                        f"{SETTINGS}: '{key}' lists '{entry}', which may mean several sheets. "
+                        f"Name each, as in '{names[0]}'."
+                    )
+                found[names[0]] = key == "full_solutions"
+        return found
+
 
 def settings_of(course: Path) -> Settings:
     """The settings of a course's folder. It need have none."""
     refuse_misplaced([path.name for path in course.iterdir()])
-    path = course / NAME
+    path = course / SETTINGS
     return parse_settings(path.read_bytes(), path) if path.is_file() else Settings()
 
 
 def refuse_misplaced(names: Collection[str]) -> None:
     """If the file were overlooked, notebooks would go out before their time."""
-    for name in () if NAME in names else names:
-        if name.rpartition("/")[2].lower().startswith(("course.tom", "course.txt")):
-            raise UserError(f"{name} is not read. Name it {NAME}, at the top of the course.")
+    for name in names:
+        is_like = name.rpartition("/")[2].lower().startswith(SETTINGS)
+        if is_like and ("/" in name or SETTINGS not in names):
+            raise UserError(f"{name} is not read. Name it {SETTINGS}, at the top of the course.")
 
 
 def parse_settings(content: bytes, path: Path) -> Settings:
@@ -115,19 +136,18 @@ def _about_unknown(key: str, kinds: Mapping[str, Any], heading: str) -> str:
     return f"there is no key '{key}'{where}.{near} The keys are: {', '.join(kinds)}."
 
 
-def named(entry: str, notebooks: Collection[str], key: str) -> list[str]:
+def _named(entry: str, notebooks: Collection[str], key: str) -> list[str]:
     """The notebooks that an entry of a list means: by name, path, pattern, or lesson's number."""
-    pattern = entry.replace("\\", "/").casefold().removesuffix(".ipynb")
-    pattern = f"{int(entry):02}_*" if entry.isdecimal() else pattern.replace("[", "[[]")
-    paths = {name: name.casefold().removesuffix(".ipynb") for name in notebooks}
-    found = [
-        name
-        for name, path in paths.items()
-        if any(fnmatch.fnmatchcase(f"/{path}", f"*/{one}") for one in (pattern, entry))
-    ]
+    pattern = posixpath.normpath(entry.replace("\\", "/")).casefold().removesuffix(".ipynb")
+    pattern = pattern.replace("[", "[[]")
+    endings = [pattern, f"{pattern}/*", *([f"{int(entry):02}_*"] if entry.isdecimal() else [])]
+    paths = {name: "/" + name.casefold().removesuffix(".ipynb") for name in notebooks}
+    found = [n for n in paths if any(fnmatch.fnmatchcase(paths[n], f"*/{e}") for e in endings)]
     if not found:
         near = difflib.get_close_matches(entry, {Path(name).stem for name in notebooks}, 1)
         what = "notebook" if key == "out" else "sheet"
         advice = f" Did you mean '{near[0]}'?" if near else ""
-        raise UserError(f"{NAME}: '{key}' lists '{entry}', but there is no such {what}.{advice}")
+        raise UserError(
+            f"{SETTINGS}: '{key}' lists '{entry}', but there is no such {what}.{advice}"
+        )
     return found

@@ -19,7 +19,7 @@ from coursekit.files import storage
 from coursekit.files.errors import UserError
 from coursekit.sheets.notebook import encoded, parse
 from coursekit.workspace.course import Course, built_in_course, read_course
-from coursekit.workspace.manifest import Manifest, first_release
+from coursekit.workspace.manifest import Manifest, first_release, is_packed
 from coursekit.workspace.merge import (
     Edition,
     contents,
@@ -30,6 +30,7 @@ from coursekit.workspace.merge import (
     stamps_in,
 )
 from coursekit.workspace.places import MANIFEST, PARTS
+from coursekit.workspace.settings import SETTINGS, TEMPLATE
 
 BACKUPS, NEWS = "backups", "updates.txt"
 KEPT = "kept with your changes"
@@ -67,7 +68,11 @@ def init(
         if source and not force:
             _refuse_older(course, manifest, source)
         manifest.source = str(source.resolve()) if source else ""
-        manifest.made = course.made
+        manifest.made, manifest.limits = course.made, course.limits
+        # A copy of the built-in course may become a lecturer's, whose solutions are not yet out.
+        manifest.posted = list(course.posted) if source else []
+        if not (source or (folder / SETTINGS).exists()):
+            storage.write_bytes(folder / SETTINGS, TEMPLATE.read_bytes())
         Update(folder, manifest).run(course)
     return course
 
@@ -86,7 +91,7 @@ def _refuse_older(course: Course, manifest: Manifest, source: Path) -> None:
     else:
         editions = {name: _edition(name, content) for name, content in course.files.items()}
         is_older = source.is_file() and (
-            bool(manifest.made and _is_handout(source))
+            bool(manifest.made and is_packed(source))
             or any(manifest.is_superseded(name, one) for name, one in editions.items() if one)
         )
     if is_older:
@@ -98,10 +103,11 @@ def _refuse_older(course: Course, manifest: Manifest, source: Path) -> None:
 
 def _write_zip(path: Path, course: Course, source: str) -> None:
     """With a manifest in it, so that unpacked it is a copy that can be updated."""
-    if path.exists() and not _is_handout(path):
+    if path.exists() and not is_packed(path):
         raise UserError(f"{path} is not a zip that coursekit wrote. Choose another name.")
     made = datetime.now(UTC).isoformat(timespec="microseconds")
     manifest = Manifest(coursekit.__version__, source, complete=True, made=made)
+    manifest.posted, manifest.limits = list(course.posted), course.limits
     for name, content in course.files.items():
         manifest.remember(name, content, _edition(name, content))
     packed = io.BytesIO()
@@ -113,12 +119,6 @@ def _write_zip(path: Path, course: Course, source: str) -> None:
     print(f"Wrote {path}, with {len(course.files)} files.")
     print("Give it to your students. They install it with this command, also after a correction:")
     print(f'  coursekit init course --from "{path.name}"')
-
-
-def _is_handout(path: Path) -> bool:
-    with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return archive.comment == b"coursekit"
-    return False
 
 
 def _edition(name: str, content: bytes) -> Edition | None:

@@ -79,10 +79,12 @@ def test_the_lecturer_hears_what_stays_behind(course):
 
 
 def test_solutions_go_only_as_long_as_they_are_asked_for(course, tmp_path):
-    init("handout", "--from", course, "--solutions")
+    mock.save(course / "course.toml", "full_solutions = ['one', 'two']")
+    init("handout", "--from", course)
     files = files_in(tmp_path / "handout")
     secret = {name for name in files if "SECRET" in files[name]}
-    assert secret == {"solutions/one.ipynb", "solutions/two.ipynb", "solutions/notes.txt"}
+    assert secret == {"solutions/one.ipynb", "solutions/two.ipynb"}
+    (course / "course.toml").unlink()
     init("handout", "--from", course)
     assert "SECRET" not in str(files_in(tmp_path / "handout"))
 

@@ -17,6 +17,7 @@ from coursekit.grading.marking.ledger import Ledger
 from coursekit.grading.marking.results import Result
 from coursekit.grading.marking.roster import file_name
 from coursekit.sheets.sheet import Sheet
+from coursekit.workspace.places import GRADING_RECORD
 
 FORMAT = 3  # of the whole folder, its tables included
 
@@ -27,11 +28,11 @@ class GradingFolder:
         self.marks = path / "marks.csv"
         self.grades = path / "grades.csv"
         self.backups = path / "backups"
-        self.record = path / "grading.json"
+        self.record = path / GRADING_RECORD
         if path.exists() and not path.is_dir():
             raise UserError(f"{path} is a file. Name a folder for --out.")
         state = storage.read_record(self.record, FORMAT)
-        ours = ("grading.json", "grades.csv", "marks.csv", "class.html", "results", "feedback")
+        ours = (GRADING_RECORD, "grades.csv", "marks.csv", "class.html", "results", "feedback")
         if state is None and any((path / name).exists() for name in ours):
             raise UserError(
                 f"{path} holds grading files, but its grading.json is missing or damaged. "

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from coursekit.grading.lms.gradebook import Gradebook
+from coursekit.grading.marking.confirmed_ids import ConfirmedIds
 from coursekit.grading.marking.folder import GradingFolder
 from coursekit.grading.marking.roster import Roster
 
@@ -17,7 +18,7 @@ class Person:
 
 
 def people_of(
-    folder: GradingFolder, roster: Roster, gradebook: Gradebook | None
+    folder: GradingFolder, roster: Roster, gradebook: Gradebook | None, ids: ConfirmedIds
 ) -> dict[str, Person]:
     """Everyone by key. What a gradebook has told is kept for the runs that are given none."""
     people = {}
@@ -33,4 +34,6 @@ def people_of(
                 # A team's members can have different deadlines.
                 person.late = any(statuses) or (None if None in statuses else False)
     folder.remember(people={key: asdict(person) for key, person in people.items()})
+    for key, name in roster.names.items():  # not kept here, so that the table alone decides
+        people[key].aliases += ids.of(name)
     return people

@@ -103,5 +103,5 @@ def _failure(test: SheetCell, verdict: ScoredTest) -> str:
     if verdict.value:
         reason += " A test's final number is its points. If it is not meant so, put ; after it."
     elif "FileNotFound" in verdict.message or "No module" in verdict.message:
-        reason += " (Data and helper files come with --files.)"
+        reason += " (Put data and helper files beside the sheet in exercises/, or use --files.)"
     return f"The solution fails its own test '{test.id}'. {reason}"

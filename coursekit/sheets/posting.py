@@ -1,0 +1,39 @@
+"""A sheet's solution as students may see it, once their work is in."""
+
+from dataclasses import replace
+
+from coursekit.sheets import fences
+from coursekit.sheets.notebook import Cell, mapping
+from coursekit.sheets.release import student_version
+from coursekit.sheets.sheet import Sheet, SheetCell
+
+
+def with_answers_shown(sheet: Sheet, *, full: bool) -> Sheet:
+    """The sheet whose released cells hold the answers; if `full`, also what grading adds.
+
+    What still differs between a cell and its released form is secret.
+    """
+    kept = [] if full else [fences.HIDDEN, fences.SCHEME]
+    return replace(sheet, parts=[SheetCell(p.cell, _shown(p, kept)) for p in sheet.parts])
+
+
+def solution_notebook(sheet: Sheet) -> bytes:
+    """Of such a sheet. It has no roles, so no command takes it for somebody's work."""
+    parts = [SheetCell(plain := _without_role(part.released), plain) for part in sheet.parts]
+    return student_version(replace(sheet, parts=parts))
+
+
+def _shown(part: SheetCell, secret_regions: list[str]) -> Cell:
+    if part.is_form or (part.is_test and secret_regions):
+        return part.released
+    # A test that uses `model_answer` has been rewritten for grading. In a solution it runs as well.
+    lines = part.cell.source.split("\n")
+    secret = {n for region in secret_regions for n in fences.hidden_lines(lines, region)}
+    shown = [text for n, text in enumerate(lines) if n not in secret]
+    source = "\n".join(text for text in shown if not fences.MARKER.search(text))
+    return Cell(part.released.raw | {"source": source.strip("\n")})
+
+
+def _without_role(cell: Cell) -> Cell:
+    metadata = mapping(cell.raw.get("metadata"))
+    return Cell(cell.raw | {"metadata": {k: v for k, v in metadata.items() if k != "nbgrader"}})

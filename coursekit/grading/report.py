@@ -10,9 +10,9 @@ from coursekit.files import storage
 from coursekit.files.tables import listed
 from coursekit.grading.lms.feedback_zip import pack
 from coursekit.grading.lms.gradebook import Gradebook
-from coursekit.grading.marking.copied_numbers import doubts_about_copying
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.folder import GradingFolder
+from coursekit.grading.marking.id_reviews import review_personal_numbers
 from coursekit.grading.marking.people import Person
 from coursekit.grading.marking.reasons import without_reason
 from coursekit.grading.marking.regrades import Regrades
@@ -49,6 +49,7 @@ def publish(
     roster: Roster,
     people: Mapping[str, Person],
     wanted: ReportOptions,
+    confirmed_ids: Path,
 ) -> None:
     names = roster.names
     students = sorted(names, key=lambda key: (names[key].casefold(), key))
@@ -68,11 +69,11 @@ def publish(
             return replace(result, doubt=f"{ABSENT}; the marks are from an earlier run")
         return Result(result.student, key, version=result.version, problem=ABSENT)
 
-    for key, doubt in doubts_about_copying(map(result_of, students), people, sheet).items():
-        if marks.entry(*key).mark is None:
-            marks.doubts.setdefault(key, doubt)
+    # A whole class's code may be large, and the tests' verdicts are all that this needs.
+    verdicts = [Result(r.student, r.key, tests=r.tests) for r in map(result_of, students)]
+    about_ids = review_personal_numbers(verdicts, people, sheet, marks, confirmed_ids)
     scores = [score(result_of(key), sheet, marks) for key in students]
-    notes = [*folder.state["warnings"], *shortfalls(sheet), *roster.notes]
+    notes = [*folder.state["warnings"], *shortfalls(sheet), *roster.notes, *about_ids]
     notes += marks.save(
         row for key in students for row in table_rows(result_of(key), sheet, versions)
     )

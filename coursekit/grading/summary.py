@@ -22,7 +22,7 @@ def steps_to_finish(
             f"Correct their files, or enter their marks in {folder.marks}."
         )
         if any(doubt.accepting for doubt in doubts):
-            step += "\nTo settle a cause for all its students, add its --accept to the next run."
+            step += "\nTo settle a whole cause, add its --accept to the command below."
         steps.append(step)
     if newly_shared:
         steps.append(f"Send each marker their page from {folder.path / 'markers'}.\n{newly_shared}")
@@ -40,10 +40,7 @@ def steps_to_finish(
         )
     if conflicting := [name for name, why in marks.unread.items() if why]:
         steps.append(f"Rename or move the tables that are not counted: {'; '.join(conflicting)}.")
-    again = "Run the same command again" + ", without the codes that you have accepted" * bool(
-        marks.decisions.codes
-    )
-    return [*steps, f"{again}."] if steps else []
+    return [*steps, f"Run: {folder.rerun}"] if steps else []
 
 
 def steps_to_return(folder: GradingFolder, has_gradebook: bool, has_notes: bool) -> list[str]:

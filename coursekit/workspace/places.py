@@ -1,12 +1,16 @@
 """Where the built-in course is, and where a copy of a course begins."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import coursekit
+from coursekit.files.archive import Entry
 
 MANIFEST = ".coursekit.json"
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 PARTS = ("notebooks", "exercises", "data", "solutions")
+GRADING_RECORD = "grading.json"  # by which a grading folder is known
+CONFIRMED_IDS = "confirmed-ids.csv"  # students' names and ids, which grading keeps in the course
 DEFAULT_FOLDER = "classification-course"
 PACKAGE = Path(coursekit.__file__).resolve().parent
 
@@ -15,6 +19,27 @@ def course_folder() -> Path:
     """Where the originals are: inside an installed package, or beside the one in a checkout."""
     packaged = PACKAGE / "course"
     return packaged if packaged.is_dir() else PACKAGE.parent
+
+
+def is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
+def is_solution(name: str) -> bool:
+    return name.startswith("solutions/")
+
+
+def handout_of(name: str) -> str:
+    """Where students have the sheet whose source is at this path of a course."""
+    return f"exercises/{name.removeprefix('solutions/')}" if is_solution(name) else name
+
+
+def outside_grading(entries: Sequence[Entry]) -> list[Entry]:
+    """The files that are in no grading folder, and are not the confirmed ids."""
+    records = [e.path for e in entries if e.parts[-1] == GRADING_RECORD and e.parts[1:]]
+    graded = tuple(path.removesuffix(GRADING_RECORD) for path in records)
+    files = [entry for entry in entries if entry.source and entry.parts[-1] != CONFIRMED_IDS]
+    return [entry for entry in files if not entry.path.startswith(graded)]
 
 
 def is_workspace(folder: Path) -> bool:

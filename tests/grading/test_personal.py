@@ -59,7 +59,8 @@ def grades(tmp_path_factory):
         "fay_16_6_sheet.ipynb": mock.blank(SHEET),
     }
     course = Course(tmp_path_factory.mktemp("personal"), files, SHEET)
-    assert "--gradebook gives logins" in course.grade()["ada"]["needs_review"]
+    assert "which cy typed too" in course.grade()["ada"]["needs_review"]
+    assert "give a --gradebook with logins" in course.said
     course.grade("--gradebook", mock.save(course.root / "export.csv", EXPORT))
     return course.grade()  # which remembers the logins
 

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterable, Mapping
 
+from coursekit.files.tables import listed
 from coursekit.grading.lms.names import orders
 from coursekit.grading.marking.people import Person
 from coursekit.grading.marking.results import Result
@@ -14,6 +15,7 @@ from coursekit.sheets.sheet import Sheet
 # A wrong number may be a classmate's right one by chance, as the numbers are small. It is taken to
 # be so one time in four, and a coincidence must be unlikely even among all classmates.
 CHANCE, UNLIKELY = 1 / 4, 1 / 2
+UNKNOWN_ID = "not known to be this student's (if you accept it, it is theirs in later weeks too)"
 
 
 def doubts_about_copying(
@@ -30,6 +32,10 @@ def doubts_about_copying(
         typed[result.student] = {
             e: v.typed for e, v in result.tests.items() if e in problems and v.typed
         }
+    typists: dict[frozenset[str], set[str]] = {}
+    for student, entries in typed.items():
+        for claimed, *_ in entries.values():
+            typists.setdefault(frozenset(_forms(claimed)), set()).add(student)
     owners: dict[str, list[str]] = {}
     for student, person in known.items():
         for alias in [student, *person.id.split(), *person.aliases]:
@@ -42,7 +48,8 @@ def doubts_about_copying(
         for exercise, (claimed, *_) in entries.items():
             whose = sorted({owner for form in _forms(claimed) for owner in owners.get(form, [])})
             if student not in whose:
-                doubts[student, exercise] = _foreign(claimed, whose, known[student])
+                others = sorted(typists[frozenset(_forms(claimed))] - {student})
+                doubts[student, exercise] = _foreign(claimed, whose, others)
             elif exercise in copied:
                 doubts[student, exercise] = copied[exercise]
     return doubts
@@ -54,15 +61,14 @@ def _forms(alias: str) -> set[str]:
     return {whole} - {""} if any(map(str.isdigit, alias)) else orders(alias)
 
 
-def _foreign(claimed: str, whose: list[str], person: Person) -> str:
+def _foreign(claimed: str, whose: list[str], others: list[str]) -> str:
     if not claimed:
         return "it has answers, but no id was typed"
     if whose:
         return f"it has the numbers of the id '{claimed}', which is that of {' or '.join(whose)}"
-    unknown = f"it has the numbers of the id '{claimed}', not known to be this student's"
-    if person.aliases:
-        return f"{unknown} (if it is, add it to the gradebook, in a column 'ID number')"
-    return f"{unknown} (--gradebook gives logins and id numbers)"
+    if others:
+        return f"it has the numbers of the id '{claimed}', which {listed(others)} typed too"
+    return f"it has the numbers of the id '{claimed}', {UNKNOWN_ID}"
 
 
 def _copied_answers(

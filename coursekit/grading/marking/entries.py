@@ -9,12 +9,11 @@ from coursekit.grading.marking.folder import GradingFolder
 from coursekit.grading.marking.ledger import Entry, MarksRow
 from coursekit.grading.marking.marker_files import MarkerFiles, Opinion
 from coursekit.grading.marking.marks import MarksTable
-from coursekit.grading.marking.reviews import ENTER_MARK, KEEPS_POINTS, Decisions, Doubt
+from coursekit.grading.marking.reviews import ENTER_MARK, Decisions, Doubt
 from coursekit.grading.marking.versions import NOTHING, PASSED, Key, Version, changes
 from coursekit.sheets.sheet import Sheet
 
 CONFIRM = "empty its version in marks.csv to confirm"
-UNKNOWN_ID = "not known to be"  # in a doubt that is about nothing but a typed id
 
 
 class Marks:
@@ -47,38 +46,25 @@ class Marks:
         for key, source in self.sources.items():
             if source.entry.mark is not None and key in versions:
                 self._weigh(key, source)
-        self._about_marks = dict(self._doubts()) | self.stale
+        self.doubts = dict(self._doubts()) | self.stale
         for key, text in disputes.items():
-            self._about_marks[key] = Doubt(*key, text, f"{key[1]}: markers disagree", ENTER_MARK)
-        self.doubts = {key: doubt.text for key, doubt in self._about_marks.items()}
+            self.doubts[key] = Doubt(*key, text, f"{key[1]}: markers disagree", ENTER_MARK)
         self.unread = self.files.unread(self.entries) if versions else {}
 
-    def accepts(self, student: str, exercise: str, points: float) -> bool:
-        """Whether the instructor has accepted these automatic points for today's work.
+    def accepts(self, doubt: Doubt, automatic: float) -> bool:
+        """Whether the instructor has set a doubt aside: by --accept, or by typing the same points.
 
-        They have if they typed them, or gave --accept for every doubt about the exercise.
+        A typed 0 may as well be a penalty.
         """
-        key, entry = (student, exercise), self.entry(student, exercise)
-        if key in self._about_marks:
-            return False
-        if entry.mark is not None:
-            return not entry.marker and number(entry.mark) == number(points)
-        doubt = self.doubt(key, points)
-        is_open = self.decisions.leave_open(key) or (doubt and not self.decisions.settle(doubt))
-        return not is_open and self.decisions.has_accepted(key, self.basis(key, points))
+        key = doubt.student, doubt.exercise
+        mark = self.entry(*key).mark
+        if mark is None:
+            return self.decisions.settle(doubt)
+        return key not in self.stale and mark > 0 and number(mark) == number(automatic)
 
     def basis(self, key: Key, points: float | None) -> str:
         """What a decision about automatic points rests on."""
         return f"{self.versions[key]} {number(points)}"
-
-    def doubt(self, key: Key, automatic: float | None) -> Doubt | None:
-        """The entry of ``doubts``, with its cause. One about an id spans the exercises."""
-        if key in self._about_marks or key not in self.doubts:
-            return self._about_marks.get(key)
-        text = self.doubts[key]
-        cause = "an id that is not known to be the student's" if UNKNOWN_ID in text else text
-        accepting = "" if automatic is None else KEEPS_POINTS
-        return Doubt(*key, text, cause, ENTER_MARK, accepting, self.basis(key, automatic))
 
     def _doubts(self) -> Iterator[tuple[Key, Doubt]]:
         for key, mark in self.ledger.lost(self.entries).items():

@@ -1,7 +1,10 @@
 """The grading folder: what lasts from one run of ``coursekit grade`` to the next."""
 
 import contextlib
+import os
 import secrets
+import shlex
+import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from datetime import datetime
@@ -17,6 +20,7 @@ from coursekit.grading.marking.ledger import Ledger
 from coursekit.grading.marking.results import Result
 from coursekit.grading.marking.roster import file_name
 from coursekit.sheets.sheet import Sheet
+from coursekit.workspace.places import GRADING_RECORD
 
 FORMAT = 3  # of the whole folder, its tables included
 
@@ -27,11 +31,11 @@ class GradingFolder:
         self.marks = path / "marks.csv"
         self.grades = path / "grades.csv"
         self.backups = path / "backups"
-        self.record = path / "grading.json"
+        self.record = path / GRADING_RECORD
         if path.exists() and not path.is_dir():
             raise UserError(f"{path} is a file. Name a folder for --out.")
         state = storage.read_record(self.record, FORMAT)
-        ours = ("grading.json", "grades.csv", "marks.csv", "class.html", "results", "feedback")
+        ours = (GRADING_RECORD, "grades.csv", "marks.csv", "class.html", "results", "feedback")
         if state is None and any((path / name).exists() for name in ours):
             raise UserError(
                 f"{path} holds grading files, but its grading.json is missing or damaged. "
@@ -71,6 +75,12 @@ class GradingFolder:
         return Ledger(self.path / "ledger.json", FORMAT)
 
     @property
+    def rerun(self) -> str:
+        """The command that grades this folder again, as it is typed in this system's shell."""
+        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        return join(["coursekit", "grade", str(self.path)])
+
+    @property
     def markers(self) -> list[str]:
         return self.state.get("markers", [])
 
@@ -81,7 +91,7 @@ class GradingFolder:
     def is_own(self, path: Path) -> bool:
         """Whether a run has put the file there."""
         top = path.relative_to(self.path).parts[0]
-        tables = (self.marks.name, self.grades.name, "gradebook.csv")
+        tables = (self.marks.name, self.grades.name, "gradebook.csv", "changes.csv")
         return top in (*tables, self.backups.name, "files") or path.suffix in (".html", ".json")
 
     def marker_of(self, student: str, exercise: str) -> str:

@@ -13,7 +13,6 @@ from coursekit.files.errors import UserError
 from coursekit.files.storage import digest
 from coursekit.files.tables import listed
 from coursekit.grading.marking.folder import GradingFolder
-from coursekit.grading.marking.versions import Key
 
 CODE_LENGTH = 5  # of about a million codes, so that a slip of the finger hits no other cause
 KEEPS_POINTS = "keeps the automatic points"
@@ -30,20 +29,15 @@ class Doubt:
     cause: str  # in words that fit everybody who shares it
     remedy: str  # what to do for one student
     accepting: str = ""  # what --accept does; nothing, if it cannot settle this
-    basis: str = ""  # the work and the points that a decision would rest on
-    wording: str = ""  # of the task, if the decision rests on that too
+    basis: str = ""  # the work, the task and the points that a decision would rest on
 
     def __str__(self) -> str:
         return f"{self.exercise}: {self.text}" if self.exercise else self.text
 
     @property
     def case(self) -> str:
-        about = _fingerprint(self.student, self.exercise, self.basis)
-        return f"{about}-{_fingerprint(self.cause, self.wording)}"
-
-
-def _fingerprint(*texts: str) -> str:
-    return digest(json.dumps(texts))[:12]
+        """A fingerprint of all that a decision about it rests on."""
+        return digest(json.dumps([self.student, self.exercise, self.cause, self.basis]))[:24]
 
 
 @dataclass(frozen=True)
@@ -85,6 +79,7 @@ class Decisions:
 
     def __init__(self, folder: GradingFolder, codes: Sequence[str] = ()) -> None:
         self.folder = folder
+        # For each code of the last run, its students and their cases.
         self.shown: dict[str, list[list[str]]] = folder.state.get("causes", {})
         typed = (code.strip().lower() for text in codes for code in text.split(","))
         self.codes = list(dict.fromkeys(filter(None, typed)))
@@ -94,7 +89,7 @@ class Decisions:
                 "mistyped, out of date or settled already. Run without --accept to see the codes."
             )
         self.accepted = set(folder.state.get("accepted", []))
-        self.accepted |= {case for code in self.codes for *_, case in self.shown[code]}
+        self.accepted |= {case for code in self.codes for _, case in self.shown[code]}
         self.used: set[str] = set()
 
     def settle(self, doubt: Doubt) -> bool:
@@ -103,21 +98,11 @@ class Decisions:
             self.used.add(doubt.case)
         return is_settled
 
-    def has_accepted(self, key: Key, basis: str) -> bool:
-        """Whether any cause has been accepted for this work and these points."""
-        about = _fingerprint(*key, basis)
-        return any(case.startswith(about) for case in self.accepted)
-
-    def leave_open(self, key: Key) -> bool:
-        """Whether the last run asked anything about the exercise that has not been accepted."""
-        asked = (entry for entries in self.shown.values() for entry in entries)
-        return any((s, e) == key and case not in self.accepted for s, e, case in asked)
-
     def notes(self) -> list[str]:
         notes = []
         for code in self.codes:
-            passed_over = {s: None for s, _, case in self.shown[code] if case not in self.used}
-            if settled := {s: None for s, *_ in self.shown[code] if s not in passed_over}:
+            passed_over = {s: None for s, case in self.shown[code] if case not in self.used}
+            if settled := {s: None for s, _ in self.shown[code] if s not in passed_over}:
                 notes.append(f"You accepted {code} for: {listed(list(settled))}.")
             if passed_over:
                 notes.append(
@@ -128,7 +113,7 @@ class Decisions:
 
     def save(self, causes: Iterable[Cause]) -> None:
         shown = {
-            cause.code: [[doubt.student, doubt.exercise, doubt.case] for doubt in cause.doubts]
+            cause.code: [[doubt.student, doubt.case] for doubt in cause.doubts]
             for cause in causes
             if cause.code
         }

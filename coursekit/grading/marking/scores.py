@@ -54,8 +54,8 @@ def score(result: Result, sheet: Sheet, marks: Marks) -> Score:
         if mark is None:
             if doubt:
                 cause, accepting = f"{part.id}: {doubt}", "" if automatic is None else KEEPS_POINTS
-                basis = marks.basis(key, automatic), task_of(part, sheet)
-                row.review.append(Doubt(*key, doubt, cause, ENTER_MARK, accepting, *basis))
+                basis = f"{marks.basis(key, automatic)} {task_of(part, sheet)}"
+                row.review.append(Doubt(*key, doubt, cause, ENTER_MARK, accepting, basis))
             if automatic is None:
                 complete &= part.is_written and not result.problem
                 if part.flag("task") or (part.is_written and result.may_answer(part.id)):
@@ -109,7 +109,7 @@ def _entered(row: Score, marks: Marks, exercise: str) -> float | None:
     entry = marks.entry(row.student, exercise)
     if entry.comment:
         row.comments[exercise] = entry.comment
-    if doubt := marks.doubt((row.student, exercise), row.automatic.get(exercise)):
+    if doubt := marks.doubts.get((row.student, exercise)):
         row.review.append(doubt)
     return entry.mark
 

@@ -3,7 +3,6 @@
 It has a part for each kind of thing, so that two versions alone tell what has changed.
 """
 
-import ast
 import json
 import re
 from collections.abc import Iterable
@@ -79,9 +78,7 @@ def _asked(part: SheetCell, sheet: Sheet) -> Version:
     """The parts that are the same for every student."""
     points = number(part.points)
     if part.is_test:
-        statements = part.cell.statements  # its comments and spacing change no result
-        test = part.cell.text if statements is None else list(map(ast.unparse, statements))
-        return Version("", "", _short(test), NOTHING, NOTHING, points)
+        return Version("", "", _short(part.cell.text), NOTHING, NOTHING, points)
     rubric = rubric_of(part)
     items = sorted(rubric.items, key=lambda item: item.text)
     return Version(

@@ -171,6 +171,7 @@ def write_class(
         changes=regrades.new,
         has_history=bool(regrades.history),
         markers=folder.markers,
+        rerun=folder.rerun,
         marking={part.id: _marking(folder, part, scores, marks) for part in sheet.written},
     )
 

@@ -18,7 +18,7 @@ def next_steps(course, *options):
 
 def test_each_step_is_listed_until_it_is_done(tmp_path):
     course = Course(tmp_path, {"ada.ipynb": attempt(), "cy.ipynb": "{"})
-    review, mark, again = ["class.html", "marks.csv"], ["written", "marks.csv"], []
+    review, mark, again = ["class.html", "marks.csv"], ["written", "marks.csv"], ["OUT"]
     assert next_steps(course) == [review, mark, again]
     assert course.grades["cy"]["needs_review"] in course.said
 

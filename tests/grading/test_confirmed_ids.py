@@ -40,7 +40,8 @@ def week(name, **ids):
 
 
 def first_part(own):
-    return f"three_updates_a = {problems.make('three_updates', own).parts[0].answer!r}"
+    first = problems.make("three_updates", own).parts[0].answer
+    return f"three_updates_a = {first!r}\n" + "".join(f"three_updates_{c} = ''\n" for c in "bcde")
 
 
 def reviews(name):

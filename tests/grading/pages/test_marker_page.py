@@ -130,7 +130,7 @@ def test_from_the_page_to_the_students_marks(course, chromium_page):
     assert marks() == ["4", "2.5", "0"]
     assert "<p>=1+1" in course.page(second)
     assert "rule of signs" in course.page(second)
-    assert "Treats zero" not in course.page(second)
+    assert "Treats zero" in course.page(second).partition('class="unticked"')[2]
     overview = re.sub(r"<[^>]+>", " ", (course.out / "class.html").read_text(encoding="utf-8"))
     assert "ann 3 2.17 of 4 0 ben 0 – 3" in " ".join(overview.split())
 

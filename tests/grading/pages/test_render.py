@@ -46,7 +46,7 @@ def test_feedback_has_the_sheets_headings(course):
 
 
 def test_each_review_links_to_that_students_work(course):
-    links = read(course.out / "class.html").table.select("td:last-child a")
+    links = read(course.out / "class.html").select(".cause td:last-child a")
     assert [link["href"] for link in links] == ["code/square.html#Ben%20%C3%96z", "more.html#cy"]
     assert "nowhere" in read(course.out / "code" / "square.html").find(id="Ben Öz").text
     assert "work.pdf" in read(course.out / "more.html").find(id="cy").text

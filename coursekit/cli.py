@@ -225,7 +225,15 @@ def exam(
     seed: Annotated[
         str | None, Option(metavar="TEXT", help="Fixes the numbers.  [default: a secret one]")
     ] = None,
-    title: Annotated[str, Option(metavar="TEXT", help="The heading.")] = "Classification: exam",
+    questions: Annotated[
+        Path | None, Option(metavar="NOTEBOOK", help="Add its written questions.")
+    ] = None,
+    course: Annotated[
+        Path | None, Option(metavar="DIR", help="Your course.  [default: the one you are in]")
+    ] = None,
+    title: Annotated[
+        str | None, Option(metavar="TEXT", help="The heading.  [default: the course's title]")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace another exam in DIR.")] = False,
 ) -> None:
     """Write an exam to print, with marking schemes.
@@ -244,6 +252,8 @@ def exam(
         seed=seed,
         title=title,
         force=force,
+        course=course,
+        questions=questions,
     )
 
 

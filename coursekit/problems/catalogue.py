@@ -3,15 +3,16 @@
 import contextlib
 import difflib
 import functools
-import inspect
 import numbers
 import secrets
+from pathlib import Path
 
 from coursekit import lessons
+from coursekit.problems import own, trial
 from coursekit.problems.derivation import Derivation
 from coursekit.problems.dice import Dice, Redraw
 from coursekit.problems.problem import Problem
-from coursekit.problems.recipe import Recipe, is_fair
+from coursekit.problems.recipe import Recipe, title_of, unfairness
 from coursekit.problems.ways import WAYS, Way
 
 SEEDS = 10_000  # few enough that a student can tell somebody which numbers they had
@@ -45,11 +46,11 @@ def derivations(lesson: int | None = None) -> list[str]:
     >>> derivations(2)
     ['perceptron_convergence', 'xor_inseparable']
     """
-    lessons_of = {derivation.name: own for own, derivation, _ in derived().values()}
+    lessons_of = {derivation.name: its for its, derivation, _ in derived().values()}
     if lesson is not None and lesson not in lessons_of.values():
         others = ", ".join(map(str, sorted(set(lessons_of.values()))))
         raise ValueError(f"Lesson {lesson!r} has no derivations. These do: {others}.")
-    return [name for name, own in lessons_of.items() if lesson in (None, own)]
+    return [name for name, its in lessons_of.items() if lesson in (None, its)]
 
 
 def other_ways(name: str) -> dict[str, str]:
@@ -83,24 +84,51 @@ def names(lesson: int | None = None) -> list[str]:
         raise ValueError(
             f"Lesson {lesson!r} has no problems. These do: {', '.join(map(str, lesson_numbers()))}."
         )
-    return [name for name, (own, _) in recipes().items() if lesson in (None, own)]
+    return [name for name, (its, _) in recipes().items() if lesson in (None, its)]
 
 
 def make(name: str, seed: int | str = 0) -> Problem:
     """The problem with the numbers of this seed: a whole number, or a text such as a student's id.
 
     A seed gives the same numbers on every machine and in every release. 7 and "7" are one seed.
+    The id is that of a built-in problem, or of one in the course's folder ``problems/``.
 
     >>> part = make("line_margin", seed=1).parts[0]
     >>> part.judge(part.answer).right
     True
     """
-    if name not in recipes() and name not in derived():
-        near = difflib.get_close_matches(str(name), [*recipes(), *derived()], n=1)
-        advice = f"Did you mean {near[0]!r}?" if near else "problems.names() lists them."
-        raise ValueError(f"There is no problem {name!r}. {advice}")
     if isinstance(seed, bool) or not isinstance(seed, numbers.Integral | str):
         raise TypeError(f"seed must be a whole number or a text, but it is {seed!r}.")
+    return draw(name, seed, source_of(name))
+
+
+def own_source(name: str, folder: Path | None = None) -> own.Source | None:
+    """The course's file that has this problem, if one has."""
+    return own.find(str(name), folder, is_built_in=name in recipes() or name in derived())
+
+
+def source_of(name: str, folder: Path | None = None) -> own.Source | None:
+    """The course's file that has this problem, or None for a built-in one. There must be one."""
+    if (source := own_source(name, folder)) or name in recipes() or name in derived():
+        return source
+    theirs = [function for one in own.sources(folder) for function in one.functions]
+    near = difflib.get_close_matches(str(name), [*recipes(), *derived(), *theirs], n=1)
+    advice = (
+        f"Did you mean {near[0]!r}?"
+        if near
+        else (
+            "problems.names() lists the built-in ones. Your own go in the course's folder problems/."
+        )
+    )
+    raise ValueError(f"There is no problem {name!r}. {advice}")
+
+
+def draw(name: str, seed: int | str, source: own.Source | None) -> Problem:
+    """The problem from this file, or else the built-in one."""
+    if source:
+        return trial.draw(source, name, seed)
+    if name not in recipes() and name not in derived():
+        raise ValueError(f"There is no problem {name!r}. Run the cell that shows it first.")
     dice = Dice(f"{name} {seed}")
     if name not in recipes():
         lesson, derivation, way = derived()[name]
@@ -109,10 +137,10 @@ def make(name: str, seed: int | str = 0) -> Problem:
             name, seed, lesson, derivation.title, setting, (way.make(derivation, dice),), {}
         )
     lesson, recipe = recipes()[name]
-    title = (inspect.getdoc(recipe) or name).splitlines()[0].removesuffix(".")
+    title = title_of(recipe)
     for _ in range(MOST_DRAWS):
         with contextlib.suppress(Redraw):
             draft = recipe(dice)
-            if all(map(is_fair, draft.parts)):
+            if not any(map(unfairness, draft.parts)):
                 return Problem(name, seed, lesson, title, draft.setting, draft.parts, draft.given)
     raise RuntimeError(f"The problem {name!r} found no numbers that it accepts.")

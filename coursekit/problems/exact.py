@@ -1,6 +1,7 @@
 """Exact numbers, and how a teacher would write them on a board."""
 
 import math
+import numbers
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -24,12 +25,25 @@ class Irrational:
 Exact = Fraction | Irrational
 
 
+def fraction(number: Any) -> Fraction:
+    """The number, exactly. A float stands for the short fraction of which it is a rounding.
+
+    >>> fraction(0.1 + 0.2), fraction(1 / 3)
+    (Fraction(3, 10), Fraction(1, 3))
+    """
+    if isinstance(number, numbers.Rational):
+        return Fraction(int(number.numerator), int(number.denominator))
+    short = Fraction(float(number)).limit_denominator(1000)
+    return short if abs(short - float(number)) < 1e-12 else Fraction(f"{float(number):.12g}")
+
+
 def root(square: Any, times: Any = 1) -> Exact:
     """times · √square, with the smallest whole number under the root.
 
     >>> plain(root(Fraction(9, 8))), plain(root(4, times=-3))
     ('3*sqrt(2)/4', '-6')
     """
+    square, times = fraction(square), fraction(times)
     whole = square.numerator * square.denominator
     out = max((k for k in range(1, math.isqrt(whole) + 1) if whole % k**2 == 0), default=0)
     factor = Fraction(out, square.denominator) * times
@@ -40,16 +54,17 @@ def root(square: Any, times: Any = 1) -> Exact:
 
 def over_root(top: Any, square: Any) -> Exact:
     """top / √square."""
-    return root(1 / Fraction(square), times=top)
+    return root(1 / fraction(square), times=top)
 
 
 def log(argument: Any, times: Any = 1) -> Exact:
     """times · log(argument), written with an argument above 1."""
+    argument, times = fraction(argument), fraction(times)
     if argument == 1 or times == 0:
         return Fraction(0)
     if argument < 1:
-        return log(1 / Fraction(argument), -times)
-    return Irrational(Fraction(times), "log", Fraction(argument))
+        return log(1 / argument, -times)
+    return Irrational(times, "log", argument)
 
 
 def plain(value: Any) -> str:
@@ -73,7 +88,7 @@ def tex(value: Any) -> str:
     if np.ndim(value) == 1:
         return "(" + r",\, ".join(map(tex, value)) + ")"
     sign = "-" if float(value) < 0 else ""
-    factor = abs(value.factor if isinstance(value, Irrational) else value)
+    factor = abs(value.factor if isinstance(value, Irrational) else fraction(value))
     size = str(factor) if factor.denominator == 1 else rf"\tfrac{{{factor.numerator}}}"
     size += "" if factor.denominator == 1 else f"{{{factor.denominator}}}"
     if isinstance(value, Irrational):

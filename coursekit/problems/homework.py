@@ -1,14 +1,41 @@
-"""Problems on a sheet, with numbers that depend on the student's id."""
+"""Problems on a sheet, with numbers that depend on the student's id, and on the sheet.
+
+The cell in which a student types their id also says which numbers the copy shows. That cell is the
+student's: no update replaces it once it is typed in, and grading runs it as it is. So the numbers
+stay with the answers. A copy that says nothing has numbers that depend on the id alone.
+"""
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from coursekit.problems.catalogue import make
+from coursekit.problems.catalogue import draw
+from coursekit.problems.own import Source
 from coursekit.problems.problem import Problem, agree, floats, labelled
 from coursekit.problems.reading import Unreadable, read
 
 NO_ID = "Type your id in the cell that sets student_id, and run that cell and this one again."
+CORRECTED = (
+    "This problem has been corrected since you began, and its numbers may have changed. "
+    "See that your answers fit the numbers that it shows now."
+)
+
+
+@dataclass
+class Copy:
+    """What the cells of this kernel's notebook have said. Fingerprints are `trial.try_out`'s."""
+
+    sheet: str = ""
+    begun_with: dict[str, str] = field(default_factory=dict)  # a fingerprint for each own problem
+    fingerprints: dict[str, str] = field(default_factory=dict)  # of the recipes as they are now
+    sources: dict[str, Source] = field(default_factory=dict)
+
+    def is_corrected(self, name: str) -> bool:
+        return name in self.begun_with and self.begun_with[name] != self.fingerprints.get(name)
+
+
+_copy = Copy()
 
 
 class Shown(str):
@@ -22,11 +49,28 @@ class Points(float):
     """A test's final value. From `typed` the grader learns the id and the answers."""
 
     typed: list[str]
+    numbers: list[str]  # the sheet whose numbers were used, and then whether they were corrected
+
+
+def use_numbers(sheet: str, begun_with: dict[str, str] | None = None) -> None:
+    """Give the problems this sheet's numbers."""
+    _copy.sheet, _copy.begun_with = str(sheet), dict(begun_with or {})
+
+
+def bring(name: str, fingerprint: str, packed: str) -> None:
+    """Unpack a course's own problem, which travels inside its sheet."""
+    _copy.fingerprints[name], _copy.sources[name] = fingerprint, Source.unpacked(packed)
 
 
 def own(name: str, student_id: Any) -> Problem:
-    """The problem with this id's numbers. Its case, and spaces around it, make no difference."""
-    return make(name, str(student_id).strip().casefold())
+    """The problem with this id's numbers, in this notebook."""
+    return personal(name, student_id, _copy.sheet, _copy.sources.get(name))
+
+
+def personal(name: str, student_id: Any, sheet: str, source: Source | None = None) -> Problem:
+    """The problem with an id's numbers on a sheet. The id's case and outer spaces do not count."""
+    seed = str(student_id).strip().casefold()
+    return draw(name, f"{sheet}\0{seed}" if sheet else seed, source)  # no seed that one would type
 
 
 def show(name: str, student_id: Any) -> Shown:
@@ -35,7 +79,8 @@ def show(name: str, student_id: Any) -> Shown:
         return Shown(NO_ID)
     problem = own(name, student_id)
     shapes = "; ".join(f"{label} {part.shape}" for label, part in labelled(problem))
-    return Shown(f"**{problem.title}.** {problem.statement}\n\n*To type: {shapes}.*")
+    note = f"**{CORRECTED}**\n\n" if _copy.is_corrected(name) else ""
+    return Shown(f"{note}**{problem.title}.** {problem.statement}\n\n*To type: {shapes}.*")
 
 
 def mark(name: str, student_id: Any, answers: Sequence[Any], out_of: float) -> Points | None:
@@ -44,7 +89,7 @@ def mark(name: str, student_id: Any, answers: Sequence[Any], out_of: float) -> P
     grading = os.environ.get("COURSEKIT_GRADING") or os.environ.get("NBGRADER_EXECUTION")
     if grading and not any(typed[1:]):
         raise NotImplementedError
-    problem, earned = own(name, student_id), 0
+    problem, earned = own(name, student_id), 0.0
     if typed[0]:
         for (label, part), text in zip(labelled(problem), typed[1:], strict=False):
             verdict = part.judge(text)
@@ -56,6 +101,7 @@ def mark(name: str, student_id: Any, answers: Sequence[Any], out_of: float) -> P
         return None
     points = Points(round(out_of * earned / problem.points, 6))
     points.typed = typed
+    points.numbers = [_copy.sheet, "corrected" * _copy.is_corrected(name)]
     return points
 
 

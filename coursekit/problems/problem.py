@@ -39,7 +39,7 @@ class Part:
     value: Any
     working: str
     mistakes: Mapping[str, Any] = field(default_factory=dict)
-    points: int = 2
+    points: float = 2
 
     several = False  # whether an answer is made of several `choices`
 
@@ -121,7 +121,7 @@ class Problem:
     given: Mapping[str, Any]
 
     @property
-    def points(self) -> int:
+    def points(self) -> float:
         """What all the parts are worth in an exam."""
         return sum(part.points for part in self.parts)
 

@@ -5,6 +5,7 @@ draws, what it requires and which mistakes it lists all decide which numbers a s
 a recipe is released, only its wording may change.
 """
 
+import inspect
 import itertools
 from collections.abc import Callable
 from typing import Any
@@ -28,12 +29,23 @@ class Draft:
 Recipe = Callable[[Dice], Draft]
 
 
-def is_fair(part: Part) -> bool:
-    """Whether the answer is short, and each mistake gives an answer of its own."""
+def title_of(recipe: Recipe) -> str:
+    return (inspect.getdoc(recipe) or recipe.__name__).splitlines()[0].removesuffix(".")
+
+
+def unfairness(part: Part) -> str:
+    """Nothing, if the answer is short and each mistake gives an answer of its own. Or else why."""
     for entry in np.ravel(np.array(part.value, dtype=object)):
         for number in [entry.factor, entry.argument] if isinstance(entry, Irrational) else [entry]:
             if max(abs(number.numerator), number.denominator) > LARGEST:
-                return False
-    answers = map(floats, [part.value, *part.mistakes.values()])
-    # An odd limit, on which no simple fraction falls: there, rounding would decide.
-    return all(abs(a - b).max() > 1.0101 * CLOSE for a, b in itertools.combinations(answers, 2))
+                return (
+                    f"the answer is no fraction of numbers up to {LARGEST} "
+                    "(root and log give exact values)"
+                )
+    answers = [("the answer", floats(part.value))]
+    answers += [(f"the mistake {remark!r}", floats(v)) for remark, v in part.mistakes.items()]
+    for (one, a), (other, b) in itertools.combinations(answers, 2):
+        # An odd limit, on which no simple fraction falls: there, rounding would decide.
+        if not abs(a - b).max() > 1.0101 * CLOSE:
+            return f"{other} gives the same as {one}"
+    return ""

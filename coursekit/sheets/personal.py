@@ -1,11 +1,16 @@
 """Problems with personal numbers. One line of an author's sheet becomes the cells for one."""
 
+import json
+import re
 import string
 import textwrap
+import unicodedata
+from pathlib import Path
 from typing import Any
 
 from coursekit.checks.replay import STUDENT_ID as ID  # the variable, and the id of its cell
 from coursekit.files.errors import UserError
+from coursekit.problems import Problem, catalogue, homework, own, trial
 from coursekit.sheets.fences import SOLUTION
 from coursekit.sheets.notebook import Cell, cells_of, code_cell, mapping
 from coursekit.sheets.roles import read_line
@@ -14,6 +19,24 @@ ASK_FOR_ID = (
     "# Your numbers depend on your id. Type it between the quotes: your login or student number,\n"
     "# unless your instructor names another. With anyone else's, the answers are not accepted.\n"
 )
+IMPORT = "from coursekit.problems import homework\n\n"
+USE_NUMBERS = re.compile(r'^homework\.use_numbers\(("(?:[^"\\]|\\.)*")', re.MULTILINE)
+BRING = re.compile(r'^homework\.bring\("\w+", "\w+", "(\w+)"\)', re.MULTILINE)
+
+
+def numbers_of(cells: list[Cell]) -> str | None:
+    """The sheet whose numbers these cells show: "" if they name none, None without a problem."""
+    if not any(map(problem_of, cells)):
+        return None
+    named = (USE_NUMBERS.search(cell.source) for cell in cells if cell.grade_id == ID)
+    return next((json.loads(found[1]) for found in named if found), "")
+
+
+def drawn_for(test: Cell, student_id: str, numbers: str) -> Problem:
+    """The problem that a test of the instructor's marks, with an id's numbers on some sheet."""
+    packed = BRING.search(test.source)
+    source = own.Source.unpacked(packed[1]) if packed else None
+    return homework.personal(problem_of(test), student_id, numbers, source)
 
 
 def problem_of(cell: Cell) -> str:
@@ -40,10 +63,16 @@ def _ours(cell: Cell) -> dict[str, Any]:
     return mapping(mapping(cell.raw.get("metadata")).get("coursekit"))
 
 
-def with_problems(notebook: dict[str, Any]) -> dict[str, Any]:
-    """The notebook with the cells that each line such as ``# problem: slacks, 3 points`` means."""
+def with_problems(
+    notebook: dict[str, Any], path: Path, numbers: str | None = None
+) -> dict[str, Any]:
+    """The notebook with the cells that each line such as ``# problem: slacks, 3 points`` means.
+
+    The numbers depend on the file's name, unless ``numbers`` names those of another sheet.
+    """
     cells: list[dict[str, Any]] = []
-    asked = any(cell.grade_id == ID for cell in cells_of(notebook))
+    fingerprints: dict[str, str] = {}
+    first = None
     for cell in cells_of(notebook):
         lines = {text: read_line(text.strip(), cell.kind) for text in cell.text.split("\n")}
         problems = {text: line for text, line in lines.items() if line and line.problem}
@@ -52,25 +81,34 @@ def with_problems(notebook: dict[str, Any]) -> dict[str, Any]:
                 raise UserError(f"'{text.strip()}' needs a code cell to itself.")
             cells.append(cell.raw)
             continue
-        if not asked:
-            cells.append(_answer(ID, f'{ID} = "solution"', f'{ASK_FOR_ID}{ID} = ""'))
-            asked = True
+        first = len(cells) if first is None else first
         for line in problems.values():
-            cells += _cells(line.problem, line.points)
+            try:
+                source = catalogue.source_of(line.problem, own.folder_near(path.parent))
+                cells += _cells(line.problem, line.points, source)
+            except ValueError as error:
+                raise UserError(f"{path}: {error}") from None
+            fingerprints |= {line.problem: trial.try_out(source, line.problem)} if source else {}
+    if first is not None and not any(cell.grade_id == ID for cell in cells_of(notebook)):
+        name = unicodedata.normalize("NFC", path.stem)  # as a Mac may not spell it
+        cells.insert(first, _id_cell(name if numbers is None else numbers, fingerprints))
     if notebook.get("nbformat_minor", 0) < 5:  # from which on cells have ids
         cells = [{key: value for key, value in cell.items() if key != "id"} for cell in cells]
     return notebook | {"cells": cells}
 
 
-def _cells(name: str, points: float | None) -> list[dict[str, Any]]:
-    from coursekit import problems
-    from coursekit.problems.catalogue import other_ways
+def _id_cell(numbers: str, fingerprints: dict[str, str]) -> dict[str, Any]:
+    # It stands above the id: if it fails, as in an older coursekit, no other numbers are shown.
+    values = [numbers, fingerprints] if fingerprints else [numbers]
+    arguments = ", ".join(json.dumps(value, ensure_ascii=False) for value in values)
+    use = f"{IMPORT}homework.use_numbers({arguments})  # leave this line as it is\n\n"
+    use = use if any(values) else ""
+    return _answer(ID, f'{use}{ID} = "solution"', f'{use}{ASK_FOR_ID}{ID} = ""')
 
-    try:
-        sample = problems.make(name)
-    except ValueError as error:
-        raise UserError(str(error)) from None
-    if other_ways(name):
+
+def _cells(name: str, points: float | None, source: own.Source | None) -> list[dict[str, Any]]:
+    sample = catalogue.draw(name, 0, source)
+    if catalogue.other_ways(name):
         raise UserError(
             f"'{name}' is a derivation, and a student could find its answer by trying each. "
             "Ask for it in a written question, or in an exam."
@@ -78,7 +116,11 @@ def _cells(name: str, points: float | None) -> list[dict[str, Any]]:
     points = sample.points if points is None else points
     variables = [f"{name}_{letter}" for letter in string.ascii_lowercase[: len(sample.parts)]]
     answers = ", ".join(variables)
-    imported = "from coursekit.problems import homework\n\n"
+    imported = IMPORT
+    if source:  # in the test too, which grading takes from the instructor's sheet
+        imported += (
+            f'homework.bring("{name}", "{trial.try_out(source, name)}", "{source.packed()}")\n'
+        )
     model = [
         f'{variable} = homework.own("{name}", {ID}).parts[{number}].answer'
         for number, variable in enumerate(variables)

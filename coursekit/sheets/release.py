@@ -11,7 +11,7 @@ from coursekit.files.errors import UserError
 from coursekit.sheets.colab import with_install_cell
 from coursekit.sheets.leaks import refuse_exports, refuse_leaks
 from coursekit.sheets.notebook import cells_of, encoded, mapping, parse, with_own_ids
-from coursekit.sheets.personal import for_nbgrader
+from coursekit.sheets.personal import for_nbgrader, numbers_of
 from coursekit.sheets.plain import is_plain
 from coursekit.sheets.running.recording import with_records
 from coursekit.sheets.sheet import Sheet, SheetCell, checksum, read_sheet
@@ -33,7 +33,7 @@ def release(
     brought = gather_files(files, solutions)
     contents = {name: path.read_bytes() for name, path in brought.items()}
     refuse_exports(contents)
-    sheets = {str(path): read_sheet(path) for path in solutions}
+    sheets = {str(path): read_sheet(path, _numbers_in(out / path.name)) for path in solutions}
     for path in solutions:
         sheet, target = sheets[str(path)], out / path.name
         if not sheet.has_work:
@@ -62,7 +62,7 @@ def release(
 
 def convert(path: Path, out: Path, files: Mapping[str, Path] = {}) -> Path:
     """Write a sheet as nbgrader wants its source: with the solutions, and roles in the metadata."""
-    sheet, target = read_sheet(path), out / path.name
+    sheet, target = read_sheet(path, _numbers_in(out / path.name)), out / path.name
     if not sheet.has_work:
         raise UserError(f"{path} has no line such as '# answer' or '# test: 2 points'.")
     if target.exists() and (
@@ -144,6 +144,15 @@ def _student_cell(part: SheetCell) -> dict[str, Any]:
         if part.flag("grade") and isinstance(nbgrader["points"], str):  # as in the first schema
             nbgrader["points"] = part.points
     return cell
+
+
+def _numbers_in(target: Path) -> str | None:
+    """An earlier release whose numbers depend on the id alone keeps them. That gives ""."""
+    try:
+        cells = cells_of(parse(target.read_bytes(), target.name))
+    except (OSError, UserError):
+        return None
+    return "" if numbers_of(cells) == "" else None
 
 
 def _holds_work(target: Path, released: bytes) -> bool:

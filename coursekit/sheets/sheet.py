@@ -119,14 +119,14 @@ def language(notebook: dict[str, Any]) -> str:
     return str(kernel.get("language", "python")).lower()
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, numbers_of: str | None = None) -> Sheet:
     """Read a plain sheet or an nbgrader one. Refuse one that would leak, or could not be marked."""
     if not path.is_file():
         raise UserError(f"{path} was not found, or is a folder. Name a notebook.")
-    return make_sheet(parse(path.read_bytes(), str(path)), path)
+    return make_sheet(parse(path.read_bytes(), str(path)), path, numbers_of)
 
 
-def make_sheet(notebook: dict[str, Any], path: Path) -> Sheet:
+def make_sheet(notebook: dict[str, Any], path: Path, numbers_of: str | None = None) -> Sheet:
     if language(notebook) not in CODE_STUBS:
         raise UserError(f"{path} is in {language(notebook)}, for which nbgrader has no stub.")
     withheld = [cell for cell in cells_of(notebook) if cell.nbgrader.get("remove")]  # as in CoCalc
@@ -134,7 +134,7 @@ def make_sheet(notebook: dict[str, Any], path: Path) -> Sheet:
         "cells": [c.raw for c in cells_of(notebook) if not c.nbgrader.get("remove")]
     }
     is_plain = plain.is_plain(cells_of(notebook))
-    notebook = personal.with_problems(notebook)
+    notebook = personal.with_problems(notebook, path, numbers_of)
     cells = cells_of(notebook)
     parts: list[SheetCell] = []
     numbers: dict[str, int] = {}

@@ -18,6 +18,7 @@ from coursekit.sheets.running.recording import with_records
 from coursekit.sheets.sheet import Sheet, is_handout, is_untouched, make_sheet
 from coursekit.workspace.manifest import Manifest, first_release
 from coursekit.workspace.merge import contents, edition_of
+from coursekit.workspace.own_problems import problem_files
 from coursekit.workspace.places import PARTS, course_folder
 from coursekit.workspace.settings import Settings, settings_of
 
@@ -102,6 +103,9 @@ def read_course(source: Path, *, solutions: bool) -> Course:
             course.files.setdefault(f"solutions/{name.partition('/')[2]}", originals[original])
     unreleased = [n for n in originals if _is_solution(n) and _is_notebook(n) and not solutions]
     left_out += [name for name in unreleased if _handout_of(name) not in course.files]
+    if shown := problem_files(course.files, source):
+        course.files |= shown
+        left_out = [name for name in left_out if name != "problems/"]
     if left_out:
         more = f", and {len(left_out) - MOST_NAMED} more" if len(left_out) > MOST_NAMED else ""
         course.notes.append(f"Not handed out: {', '.join(left_out[:MOST_NAMED])}{more}")

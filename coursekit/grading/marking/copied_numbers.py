@@ -4,11 +4,13 @@ import functools
 from collections.abc import Iterable, Mapping
 
 from coursekit.grading.lms.names import orders
+from coursekit.grading.marking.other_numbers import doubts_about_numbers, numbers_in
 from coursekit.grading.marking.people import Person
 from coursekit.grading.marking.results import Result
 from coursekit.grading.marking.versions import Key
 from coursekit.problems import homework
-from coursekit.sheets.personal import problem_of
+from coursekit.sheets.notebook import Cell
+from coursekit.sheets.personal import drawn_for, problem_of
 from coursekit.sheets.sheet import Sheet
 
 # A wrong number may be a classmate's right one by chance, as the numbers are small. It is taken to
@@ -20,9 +22,11 @@ def doubts_about_copying(
     results: Iterable[Result], people: Mapping[str, Person], sheet: Sheet
 ) -> dict[Key, str]:
     """Why each answer needs a look, if it does."""
-    problems = {part.id: name for part in sheet.tests if (name := problem_of(part.cell))}
+    problems = {part.id: part.cell for part in sheet.tests if problem_of(part.cell)}
     if not problems:
         return {}
+    results = list(results)
+    numbers = {result.student: numbers_in(result) for result in results}
     typed: dict[str, dict[str, list[str]]] = {}  # the id and then the answers
     known: dict[str, Person] = {}
     for result in results:
@@ -36,9 +40,9 @@ def doubts_about_copying(
             for form in _forms(alias):
                 owners.setdefault(form, []).append(student)
     ids = {said[0]: student for student in typed for said in typed[student].values()}
-    doubts = {}
+    doubts = doubts_about_numbers(results, sheet)
     for student, entries in typed.items():
-        copied = _copied_answers(entries, problems, ids)
+        copied = _copied_answers(entries, problems, ids, numbers[student] or "")
         for exercise, (claimed, *_) in entries.items():
             whose = sorted({owner for form in _forms(claimed) for owner in owners.get(form, [])})
             if student not in whose:
@@ -66,14 +70,19 @@ def _foreign(claimed: str, whose: list[str], person: Person) -> str:
 
 
 def _copied_answers(
-    entries: Mapping[str, list[str]], problems: Mapping[str, str], ids: Mapping[str, str]
+    entries: Mapping[str, list[str]],
+    problems: Mapping[str, Cell],
+    ids: Mapping[str, str],
+    sheet: str,
 ) -> dict[str, str]:
     """The exercises whose answers are wrong for the student, and right for one classmate."""
     evidence: dict[str, dict[str, int]] = {}
     for exercise, (claimed, *answers) in entries.items():
-        if wrong := homework.unexplained(_problem(problems[exercise], claimed), answers):
+        if wrong := homework.unexplained(_problem(problems[exercise], claimed, sheet), answers):
             for other in ids:
-                if other and homework.all_right(_problem(problems[exercise], other), answers):
+                if other and homework.all_right(
+                    _problem(problems[exercise], other, sheet), answers
+                ):
                     evidence.setdefault(other, {})[exercise] = wrong
     best = max(evidence, key=lambda other: sum(evidence[other].values()), default="")
     if not best or len(ids) * CHANCE ** sum(evidence[best].values()) > UNLIKELY:
@@ -82,4 +91,4 @@ def _copied_answers(
     return dict.fromkeys(evidence[best], doubt)
 
 
-_problem = functools.lru_cache(maxsize=2**14)(homework.own)
+_problem = functools.lru_cache(maxsize=2**14)(drawn_for)

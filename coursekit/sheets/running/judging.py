@@ -35,6 +35,7 @@ class ScoredTest:
     withheld: str = ""  # the real error of a hidden test
     unsettled: bool = False  # it may not be the student's doing, so the next run tries again
     typed: list[str] = field(default_factory=list)  # for a personal problem: the id and answers
+    numbers: list[str] = field(default_factory=list)  # and which it had; see homework.Points
 
     def points(self, test: SheetCell) -> float:
         if self.status == "partly":

@@ -77,6 +77,7 @@ class Outcome:
     value: str = ""  # the number or truth value that the cell ended on
     hidden: bool = False  # whether it got as far as a test's hidden part
     typed: list[str] = field(default_factory=list)  # for a personal problem: the id and answers
+    numbers: list[str] = field(default_factory=list)  # and which it had; see homework.Points
     stopped: str = ""
 
     @property

@@ -142,7 +142,8 @@ def main() -> None:
         else:
             report["value"] = final_value(result.result)
             if isinstance(result.result, float):  # a personal problem's points
-                report["typed"] = [cut(text) for text in getattr(result.result, "typed", [])]
+                for key in ("typed", "numbers"):
+                    report[key] = [cut(text) for text in getattr(result.result, key, [])]
 
     def instead_of_traceback(exc_tuple: Any = None, *args: Any, **options: Any) -> None:
         """Whatever Jupyter would show in red is an error, even if %run, say, has caught it."""

@@ -175,7 +175,7 @@ class Examination:
             )
         counted = test.id not in self.uncounted
         verdict = judge_test(outcome, test, trusted=self.trusted, counted=counted)
-        verdict = replace(verdict, typed=outcome.typed)
+        verdict = replace(verdict, typed=outcome.typed, numbers=outcome.numbers)
         if verdict.status == "passed":
             return verdict
         verdict = explain(verdict, outcome, test, self.match, troubles)

@@ -61,13 +61,14 @@ def write_exam(
     drawn = {letter: [column[k] for column in columns] for k, letter in enumerate(letters)}
     seeds = {version: {p.name: p.seed for p in exam} for version, exam in drawn.items()}
     exams = {version: exam + written for version, exam in drawn.items()}
-    asked = [storage.digest(question.statement)[:12] for question in written]
+    # A seed does not tell what these ask, since their files may be edited.
+    asked = [storage.digest(p.statement)[:12] for p in exams["A"] if not p.lesson]
 
     old = [path for path in out.glob("*") if PAGE.fullmatch(path.name) or path.name == RECORD]
     record = storage.read_record(out / RECORD, FORMAT) or {}
     before = record.get("versions")
     is_same = before and in_order(before) == in_order(seeds)[: len(before)]
-    if old and not force and not (is_same and record.get("questions", []) == asked):
+    if old and not force and not (is_same and record.get("own", []) == asked):
         raise UserError(
             f"{out} holds another exam, whose marking schemes would be lost. "
             "Give another --out, or add --force to replace it."
@@ -81,7 +82,7 @@ def write_exam(
     for path in old:  # first, so that no interruption leaves a paper beside another's scheme
         path.unlink()
     record = {"title": title, "seed": seed, "versions": seeds}
-    storage.write_record(out / RECORD, FORMAT, record | ({"questions": asked} if asked else {}))
+    storage.write_record(out / RECORD, FORMAT, record | ({"own": asked} if asked else {}))
     for name, text in pages.items():
         storage.write_text(out / name, [text])
 
@@ -95,7 +96,7 @@ def write_exam(
 
 def enclosing_course(here: Path) -> Path:
     """The course that a folder is part of, or else that folder."""
-    tops = (top for top in (here, *here.parents) if (top / settings.NAME).is_file())
+    tops = (top for top in (here, *here.parents) if (top / settings.SETTINGS).is_file())
     return next(tops, own.folder_near(here).parent)
 
 

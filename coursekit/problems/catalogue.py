@@ -102,14 +102,10 @@ def make(name: str, seed: int | str = 0) -> Problem:
     return draw(name, seed, source_of(name))
 
 
-def own_source(name: str, folder: Path | None = None) -> own.Source | None:
-    """The course's file that has this problem, if one has."""
-    return own.find(str(name), folder, is_built_in=name in recipes() or name in derived())
-
-
 def source_of(name: str, folder: Path | None = None) -> own.Source | None:
     """The course's file that has this problem, or None for a built-in one. There must be one."""
-    if (source := own_source(name, folder)) or name in recipes() or name in derived():
+    is_built_in = name in recipes() or name in derived()
+    if (source := own.find(str(name), folder, is_built_in=is_built_in)) or is_built_in:
         return source
     theirs = [function for one in own.sources(folder) for function in one.functions]
     near = difflib.get_close_matches(str(name), [*recipes(), *derived(), *theirs], n=1)

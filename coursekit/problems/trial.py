@@ -22,6 +22,7 @@ MOST_DRAWS = 20_000
 TRIAL_DRAWS = 2_000  # if no seed of a trial needs more, no student's will need ten times as many
 TRIAL_SEEDS = 300
 SECONDS = 5  # for all the draws of one seed
+FEW_DRAWS = 5  # if the time ends before these, one draw took it, and not their number
 NUMBER = re.compile(r"-?\d+")
 
 
@@ -73,7 +74,7 @@ def _drawn(source: Source, recipe: Recipe, seed: int | str, most: int) -> Proble
                 reasons[f"the condition in {source.place(redraw)}"] += 1
                 continue
             except TooLong:
-                if reasons.total() < SECONDS:  # one draw took the time, and not their number
+                if reasons.total() < FEW_DRAWS:
                     raise
                 break
             parts = _parts(draft, where)

@@ -90,19 +90,36 @@ def with_problems(
                 raise UserError(f"{path}: {error}") from None
             fingerprints |= {line.problem: trial.try_out(source, line.problem)} if source else {}
     if first is not None and not any(cell.grade_id == ID for cell in cells_of(notebook)):
-        name = unicodedata.normalize("NFC", path.stem)  # as a Mac may not spell it
-        cells.insert(first, _id_cell(name if numbers is None else numbers, fingerprints))
+        cells.insert(
+            first, _id_cell(_name_of(path.absolute()) if numbers is None else numbers, fingerprints)
+        )
     if notebook.get("nbformat_minor", 0) < 5:  # from which on cells have ids
         cells = [{key: value for key, value in cell.items() if key != "id"} for cell in cells]
     return notebook | {"cells": cells}
 
 
+def _name_of(path: Path) -> str:
+    """What tells a sheet from the course's others: its name, below exercises/ or solutions/."""
+    top = next((p for p in path.parents if p.name in ("exercises", "solutions")), path.parent)
+    name = path.relative_to(top).as_posix().removesuffix(path.suffix)
+    return unicodedata.normalize("NFC", name)  # as a Mac may not spell it
+
+
+def without_sheet_name(source: str) -> str:
+    """The text of the cell for the id, such that the numbers depend on the id alone."""
+    unnamed = USE_NUMBERS.sub('homework.use_numbers(""', source)
+    return unnamed.replace(_use_numbers(['""']), "")
+
+
+def _use_numbers(arguments: list[str]) -> str:
+    return f"{IMPORT}homework.use_numbers({', '.join(arguments)})  # leave this line as it is\n\n"
+
+
 def _id_cell(numbers: str, fingerprints: dict[str, str]) -> dict[str, Any]:
     # It stands above the id: if it fails, as in an older coursekit, no other numbers are shown.
     values = [numbers, fingerprints] if fingerprints else [numbers]
-    arguments = ", ".join(json.dumps(value, ensure_ascii=False) for value in values)
-    use = f"{IMPORT}homework.use_numbers({arguments})  # leave this line as it is\n\n"
-    use = use if any(values) else ""
+    arguments = [json.dumps(value, ensure_ascii=False) for value in values]
+    use = _use_numbers(arguments) if any(values) else ""
     return _answer(ID, f'{use}{ID} = "solution"', f'{use}{ASK_FOR_ID}{ID} = ""')
 
 

@@ -4,14 +4,27 @@ import ast
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from coursekit.files.archive import open_entries
+from coursekit.files import storage
+from coursekit.files.archive import Entry, open_entries
 from coursekit.files.errors import UserError
 from coursekit.problems import own, trial
-from coursekit.problems.catalogue import own_source
+from coursekit.problems.catalogue import source_of
 from coursekit.sheets.notebook import Cell, cells_of, code_cell, mapping, parse
 
+EXAMPLE = f"{own.FOLDER}/example.py"
+TEMPLATE = Path(own.__file__).with_name("template.py")
 
-def problem_files(handout: Mapping[str, bytes], course: Path) -> dict[str, bytes]:
+
+def add_example(course: Path) -> None:
+    if not (course / own.FOLDER).exists():
+        storage.write_bytes(course / EXAMPLE, TEMPLATE.read_bytes())
+
+
+def is_example(entry: Entry) -> bool:
+    return entry.path == EXAMPLE and entry.read() == TEMPLATE.read_bytes()
+
+
+def problem_files(handout: Mapping[str, bytes], course: Path, notes: list[str]) -> dict[str, bytes]:
     """The files with a problem that a notebook of the handout shows, by their paths in it.
 
     Those of a folder are tried out. A zip is read by students, and nothing in it is run.
@@ -21,7 +34,7 @@ def problem_files(handout: Mapping[str, bytes], course: Path) -> dict[str, bytes
     if not shown:
         return {}
     if course.is_dir():
-        return _tried_out(shown, course / own.FOLDER)
+        return _tried_out(shown, course / own.FOLDER, notes)
     with open_entries(course) as entries:
         files = {
             f"{own.FOLDER}/{entry.parts[-1]}": entry.read()
@@ -31,15 +44,17 @@ def problem_files(handout: Mapping[str, bytes], course: Path) -> dict[str, bytes
     return {n: c for n, c in files.items() if shown & _listed(own.Source.decoded(n, c))}
 
 
-def _tried_out(shown: set[str], folder: Path) -> dict[str, bytes]:
+def _tried_out(shown: set[str], folder: Path, notes: list[str]) -> dict[str, bytes]:
     files = {}
-    try:
-        for name in sorted(shown):
-            if source := own_source(name, folder):
+    for name in sorted(shown):
+        try:
+            if source := source_of(name, folder):
                 trial.try_out(source, name)
                 files[source.file] = (folder.parent / source.file).read_bytes()
-    except own.RecipeError as error:
-        raise UserError(str(error)) from None
+        except own.RecipeError as error:
+            raise UserError(str(error)) from None
+        except ValueError as error:
+            notes.append(f"Warning, a notebook shows a problem that students will lack. {error}")
     return files
 
 

@@ -20,24 +20,22 @@ def numbers_in(result: Result) -> str | None:
 def doubts_about_numbers(results: Sequence[Result], sheet: Sheet) -> dict[Key, str]:
     """Why each answer needs a look, if it does.
 
-    If no copy has the sheet's numbers, then the sheet was handed out under another name, or by a
-    release whose numbers depend on the id alone. The most common numbers are then the class's.
+    The sheet may have been handed out under another name, or by a release whose numbers depend on
+    the id alone. So beside its own numbers, those that most copies have are accepted.
     """
     counts = Counter(numbers for r in results if (numbers := numbers_in(r)) is not None)
-    expected = numbers_of([part.cell for part in sheet.parts])
-    if counts and expected not in counts:
-        (expected, most), *others = counts.most_common()
-        expected = None if others and others[0][1] == most else expected
+    accepted = {numbers for numbers, count in counts.items() if 2 * count > counts.total()}
+    accepted.add(numbers_of([part.cell for part in sheet.parts]) or "")
     doubts = {}
     for result in results:
         for exercise, verdict in result.tests.items():
             if not verdict.typed:
                 continue
             numbers, corrected = (*verdict.numbers, "", "")[:2]
-            if numbers != expected:
-                which = f"the sheet '{numbers}'" if numbers else "an older handout"
+            if numbers not in accepted:
+                which = f"the sheet '{numbers}'" if numbers else "no sheet, as in an older handout"
                 doubts[result.student, exercise] = (
-                    f"it has the numbers of {which}, unlike other copies"
+                    f"unlike most copies, it has the numbers of {which}"
                 )
             elif corrected and verdict.status != "passed":
                 doubts[result.student, exercise] = CORRECTED

@@ -109,13 +109,8 @@ def source_of(name: str, folder: Path | None = None) -> own.Source | None:
         return source
     theirs = [function for one in own.sources(folder) for function in one.functions]
     near = difflib.get_close_matches(str(name), [*recipes(), *derived(), *theirs], n=1)
-    advice = (
-        f"Did you mean {near[0]!r}?"
-        if near
-        else (
-            "problems.names() lists the built-in ones. Your own go in the course's folder problems/."
-        )
-    )
+    places = "problems.names() lists the built-in ones. Yours go in the course's folder problems/."
+    advice = f"Did you mean {near[0]!r}?" if near else places
     raise ValueError(f"There is no problem {name!r}. {advice}")
 
 

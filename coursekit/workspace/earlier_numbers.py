@@ -1,4 +1,4 @@
-"""A sheet that went out with numbers that depend on the id alone keeps them when it is corrected."""
+"""A sheet that went out with numbers that depend on the id alone keeps them in a correction."""
 
 import contextlib
 import zipfile

@@ -11,11 +11,12 @@ from support.mock import Course, cell, graded
 from coursekit import problems
 from coursekit.files.errors import UserError
 from coursekit.grading.marking.copied_numbers import doubts_about_copying
+from coursekit.grading.marking.other_numbers import doubts_about_numbers
 from coursekit.grading.marking.people import Person
 from coursekit.grading.marking.results import Result
 from coursekit.problems import homework
 from coursekit.sheets.notebook import Cell
-from coursekit.sheets.personal import for_nbgrader, form_of
+from coursekit.sheets.personal import for_nbgrader, form_of, numbers_of
 from coursekit.sheets.running.judging import ScoredTest
 from coursekit.sheets.running.matching import Match
 from coursekit.sheets.sheet import make_sheet
@@ -34,7 +35,7 @@ EXPORT = "Student,ID,SIS Login ID,sheet (5)\n" + "".join(
 
 
 def answers(name, student_id):
-    return [part.answer for part in problems.make(name, student_id).parts]
+    return [part.answer for part in homework.personal(name, student_id, "sheet").parts]
 
 
 def work(student_id, solved_for, parts=9):
@@ -102,11 +103,39 @@ def test_a_problem_has_the_same_parts_for_everyone(name):
     assert len({tuple(p.points for p in problems.make(name, k).parts) for k in range(5)}) == 1
 
 
-def test_at_home_it_asks_for_the_id_and_then_judges(capsys):
+def test_at_home_it_asks_for_the_id_and_then_judges(capsys, monkeypatch):
+    monkeypatch.setattr(homework, "_copy", homework.Copy())
+    homework.use_numbers("sheet")
     assert "Type your id" in homework.show("line_margin", "")
-    assert problems.make("line_margin", "ada").statement in homework.show("line_margin", "Ada")
+    shown = homework.show("line_margin", "Ada")
+    assert homework.personal("line_margin", "ada", "sheet").statement in shown
+    assert problems.make("line_margin", "ada").statement not in shown
     assert homework.mark("line_margin", "ada", [answers("line_margin", "ada")[0], "777"], 2) is None
     assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["✓", "✗"]
+
+
+def test_each_sheet_of_a_course_has_numbers_of_its_own():
+    paths = ["solutions/a.ipynb", "exercises/a.ipynb", "exercises/b.ipynb", "exercises/2/a.ipynb"]
+    sheets = [make_sheet(SHEET, Path("course", path)) for path in paths]
+    names = [numbers_of([part.cell for part in sheet.parts]) for sheet in sheets]
+    assert names == ["a", "a", "b", "2/a"]
+    assert len({homework.personal("three_updates", "ada", name).statement for name in names}) == 3
+
+
+@pytest.mark.parametrize(
+    ("numbers", "flagged"),
+    [
+        (["sheet", "sheet", "week1"], {"2"}),
+        (["sheet", ""], {"1"}),
+        (["", "", "sheet"], set()),  # handed out by 1.1.0, and one student joined later
+        (["renamed", "renamed", "week1"], {"2"}),
+    ],
+)
+def test_a_copy_that_names_another_sheets_numbers_is_flagged(numbers, flagged):
+    verdicts = [ScoredTest("passed", typed=["id", "1"], numbers=[one, ""]) for one in numbers]
+    results = [Result(str(k), str(k), tests={"line_margin": v}) for k, v in enumerate(verdicts)]
+    doubts = doubts_about_numbers(results, make_sheet(SHEET, Path("sheet.ipynb")))
+    assert {student for student, _ in doubts} == flagged
 
 
 def test_a_mistyped_line_is_refused():
@@ -129,7 +158,7 @@ def test_honest_slips_in_a_large_class_are_rarely_taken_for_copies():
                 k = chance.randrange(len(typed))
                 digit = chance.choice([c for c in typed[k] if c.isdigit()])
                 typed[k] = typed[k].replace(digit, str(int(digit) + 1))
-            tests[name] = ScoredTest("failed", typed=[student, *typed])
+            tests[name] = ScoredTest("failed", typed=[student, *typed], numbers=["sheet", ""])
         results.append(Result(student, student, tests=tests))
     people = {result.key: Person() for result in results}
     flagged = {

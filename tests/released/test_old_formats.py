@@ -5,6 +5,7 @@ no tool takes its contents for the project's own or changes their line ends.
 """
 
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -176,3 +177,38 @@ def test_a_folder_of_format_2_that_declared_no_team_keeps_its_marker_but_not_its
     course.enter("ada", "(adjustment)", mark="", version="")
     assert marks_of(course.grade())["ada"] == ("4", "7", "")
     assert "marks_backup.csv" in course.said
+
+
+@pytest.fixture
+def corrected(tmp_path, monkeypatch):
+    """A sheet with personal numbers that 1.1.0 handed out and graded, and then lost a typo."""
+    monkeypatch.chdir(unpack("personal", tmp_path, "format_2"))
+    sheet = Path("course/exercises/week1.ipynb")
+    return save(sheet, sheet.read_text("utf-8").replace("Wek", "Week"))
+
+
+def test_personal_numbers_stay_in_a_regrade(corrected):
+    before = read_csv(Path("graded/grades.csv"))
+    assert run("grade", corrected, "handed_in", "--out", "graded").status == 0
+    after = read_csv(Path("graded/grades.csv"))
+    assert [(row["total"], row["needs_review"]) for row in after] == [("4", ""), ("0", "")]
+    assert [row["total"] for row in before] == ["4", "0"]
+
+
+def test_personal_numbers_stay_in_a_correction(corrected, monkeypatch):
+    monkeypatch.setattr("coursekit.cli.try_out", lambda *arguments: None)
+    name = "exercises/week1.ipynb"
+    wanted = ["# Week 1", *sources(Path("copy", name))[1:]]
+    with zipfile.ZipFile("old.zip", "w") as archive:
+        archive.write(Path("copy", name), name)
+        archive.comment = b"coursekit"
+    for handout in ("old.zip", "new.zip"):
+        assert run("init", handout, "--from", "course").status == 0
+        zipfile.ZipFile(handout).extractall(Path(handout).stem)
+    assert sources(Path("old", name)) == wanted != sources(Path("new", name))
+    assert run("init", "again", "--from", "old").status == 0
+    for _ in range(2):  # this student has not typed an id yet
+        assert run("init", "copy", "--from", "new.zip").status == 0
+        assert sources(Path("copy", name)) == wanted
+        assert run("release", corrected, "--out", "released").status == 0
+        assert sources(Path("released/week1.ipynb")) == wanted

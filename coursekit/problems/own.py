@@ -84,6 +84,7 @@ class Source:
         def watch(frame: types.FrameType, event: str, argument: Any) -> Any:
             if frame.f_code.co_filename != self.file:
                 return None
+            frame.f_trace_opcodes = True  # "while True: pass" never begins a new line
             if time.monotonic() > end:
                 raise TooLong
             return watch

@@ -16,9 +16,9 @@ from coursekit.workspace.places import is_notebook
 def with_earlier_numbers(files: Mapping[str, bytes], target: Path) -> dict[str, bytes]:
     """The files as they are to replace those in a student's folder, or in an earlier handout."""
     kept = dict(files)
-    for name in filter(is_notebook, files):
+    for name in [n for n in files if is_notebook(n) and _numbers_in(target, n) == ""]:
         notebook = parse(files[name], name)
-        if numbers_of(cells_of(notebook)) and _numbers_in(target, name) == "":
+        if numbers_of(cells_of(notebook)):
             kept[name] = encoded(notebook | {"cells": list(map(_unnamed, cells_of(notebook)))})
     return kept
 

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from coursekit.files import storage
 from coursekit.files.archive import Entry, open_entries
 from coursekit.files.errors import UserError
+from coursekit.problems.own import FOLDER as PROBLEMS
 from coursekit.sheets.colab import with_install_cell
 from coursekit.sheets.leaks import refuse_exports, refuse_leaks
 from coursekit.sheets.notebook import cells_of, encoded, parse
@@ -22,6 +23,7 @@ from coursekit.sheets.sheet import Sheet, is_handout, is_untouched, make_sheet, 
 from coursekit.workspace.beside import named_in
 from coursekit.workspace.manifest import Manifest, first_release, is_packed
 from coursekit.workspace.merge import contents, edition_of
+from coursekit.workspace.own_problems import is_example, problem_files
 from coursekit.workspace.places import (
     CONFIRMED_IDS,
     GRADING_RECORD,
@@ -124,6 +126,8 @@ def read_course(source: Path, *, solutions: bool) -> Course:
     _post_solutions(course, source)
     course.files |= course.posted
     refuse_leaks(course.sheets, course.files, shown)
+    course.files |= problem_files(course.files, source, course.notes)
+    left_out = [name for name in left_out if name not in course.files]
     unused = [n for n in originals if is_solution(n) and n not in course.files]
     left_out += [n for n in unused if handout_of(n) not in {*course.files, *course.waiting}]
     course.notes += _report(course, left_out, solutions=solutions)
@@ -172,7 +176,9 @@ def _read_parts(source: Path) -> tuple[dict[str, bytes], list[str], Settings]:
         own = [parse_settings(e.read(), source / SETTINGS) for e in files if e.path == SETTINGS]
         taken = {entry.path: entry.read() for entry in outside_grading(inside)}
         graded = {e.path.removesuffix(GRADING_RECORD) for e in inside if e.path not in taken}
-        left_out = (outside - {SETTINGS, CONFIRMED_IDS}) | {p for p in graded if p.endswith("/")}
+        left_out = outside - {SETTINGS, CONFIRMED_IDS, f"{PROBLEMS}/"}
+        left_out |= {e.path for e in files if e.parts[0] == PROBLEMS and not is_example(e)}
+        left_out |= {path for path in graded if path.endswith("/")}
         return taken, sorted(left_out), own[0] if own else Settings()
 
 

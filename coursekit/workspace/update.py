@@ -19,6 +19,7 @@ from coursekit.files import storage
 from coursekit.files.errors import UserError
 from coursekit.sheets.notebook import encoded, parse
 from coursekit.workspace.course import Course, built_in_course, read_course
+from coursekit.workspace.earlier_numbers import with_earlier_numbers
 from coursekit.workspace.manifest import Manifest, first_release, is_packed
 from coursekit.workspace.merge import (
     Edition,
@@ -29,6 +30,7 @@ from coursekit.workspace.merge import (
     stamped,
     stamps_in,
 )
+from coursekit.workspace.own_problems import add_example
 from coursekit.workspace.places import MANIFEST, PARTS
 from coursekit.workspace.settings import SETTINGS, TEMPLATE
 
@@ -43,8 +45,12 @@ def init(
     solutions: bool = False,
     colab: str | None = None,
     force: bool = False,
+    example: bool = False,
 ) -> Course:
-    """Hand a course out into a folder or a zip. By default it is the course that is there."""
+    """Hand a course out into a folder or a zip. By default it is the course that is there.
+
+    With ``example``, a new copy of the built-in course gets a problem for a lecturer to change.
+    """
     is_zip = folder.suffix.lower() == ".zip" and not folder.is_dir()
     manifest = Manifest() if is_zip else Manifest.read(folder)
     if not source and manifest.source and not (source := Path(manifest.source)).exists():
@@ -58,6 +64,7 @@ def init(
     else:
         had = [name for name in manifest.files if (folder / name).exists()]
         course = built_in_course(solutions=solutions, also=had)
+    course.files = with_earlier_numbers(course.files, folder)
     if colab is not None:
         course.add_install_cells(colab)
     for note in course.notes:
@@ -72,6 +79,8 @@ def init(
         # A copy of the built-in course may become a lecturer's, whose solutions are not yet out.
         manifest.posted = list(course.posted) if source else []
         if not (source or (folder / SETTINGS).exists()):
+            if example:
+                add_example(folder)
             storage.write_bytes(folder / SETTINGS, TEMPLATE.read_bytes())
         Update(folder, manifest).run(course)
     return course

@@ -45,6 +45,9 @@ class Exercise:
         ``verify(result, **inputs)`` returns None, or what is wrong as a clause that follows
         "it returned …;", or a pair of that clause and a remark that names the mistake. With it,
         `reference` may be left out, so that students can read the exercise and learn no answer.
+    ``credit``
+        For ``check(..., points=6)``: ``credit(result, **inputs)`` is the share of the points, from
+        0 to below 1, for a result that is not accepted. The lowest share on any input counts.
     ``use``
         For an answer that is not simply called on the inputs, such as a class:
         `use` gets the answer and then the inputs, and returns what `verify` is to judge. The
@@ -80,6 +83,7 @@ class Exercise:
     steps: Mapping[str, str] | None = None
     mistakes: Mapping[str, Callable[..., Any] | Instead] = field(default_factory=dict)
     verify: Callable[..., str | tuple[str, str] | None] | None = None
+    credit: Callable[..., float] | None = None
     use: Callable[..., Any] | None = None
     forbidden: Sequence[Any] = ()
     rtol: float = 1e-6

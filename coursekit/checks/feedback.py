@@ -17,6 +17,7 @@ MORE_SEEDS = range(2**41, 2**41 + 10)  # beyond those of any grading folder
 SECONDS_FOR_MORE = 0.4
 
 _passed: dict[str, bool] = {}  # the latest check of each exercise in this kernel
+_shares: dict[str, float] = {}  # of its points, in the latest visible check that had any
 # What a grader's checks have refused, by the message that each raised.
 _refused: dict[str, tuple[Exercise, Any, int | None, Feedback]] = {}
 
@@ -33,12 +34,18 @@ class KnownMistake(CheckFailed):
     """The last line of the message names the mistake."""
 
 
-def check(exercise: str | Exercise, answer: Any, *, fresh: bool = False) -> None:
+def check(
+    exercise: str | Exercise, answer: Any, *, fresh: bool = False, points: float | None = None
+) -> float | None:
     """Try the function or class `answer` on many inputs, and print what a tutor would say.
 
     `exercise` is the id of a built-in exercise, or an `Exercise` of your own. A wrong answer
     raises an error only under a grader, so "Run All" reaches the end of an unfinished sheet.
     ``fresh=True`` is for hidden tests: it draws other inputs, and never shows them.
+
+    ``points`` are those of the test cell, for an exercise with ``credit``. An answer that earns a
+    part of them raises nothing, and that part is returned: a test's final number is its points.
+    The check with ``fresh=True`` gives no more than the visible one before it.
 
     >>> check("row_lengths", lambda X: (X**2).sum(axis=1) ** 0.5)
     ✓ row_lengths: passed
@@ -47,9 +54,13 @@ def check(exercise: str | Exercise, answer: Any, *, fresh: bool = False) -> None
     grading = any(map(os.environ.get, GRADER_VARIABLES))
     seed = int(os.environ.get(SEED_VARIABLE, 0)) if fresh else None
     # Under a grader a whole class is waiting, so it gets only what decides the mark.
-    verdict = judge(exercise, answer, seed) if grading else _at_home(exercise, answer, seed)
+    if grading or points:  # points come from the same inputs everywhere
+        verdict = judge(exercise, answer, seed, 0 if grading else FULL_SEARCH)
+    else:
+        verdict = _at_home(exercise, answer, seed)
     _passed[exercise.id] = verdict.passed
-    if grading and not verdict.passed:
+    share = 1 if verdict.passed else verdict.share if points else 0
+    if grading and not share:
         message = _message(_label(exercise, answer), verdict, fresh)
         _refused[message] = exercise, answer, seed, verdict
         if fresh and os.environ.get("COURSEKIT_GRADING"):  # for the instructor's page alone
@@ -57,6 +68,17 @@ def check(exercise: str | Exercise, answer: Any, *, fresh: bool = False) -> None
         failure = KnownMistake if verdict.mistake else CheckFailed
         raise (failure if verdict.started else NotStarted)(message)
     print(_message(exercise.id, verdict, fresh))
+    if not points:
+        return None
+    if fresh:
+        share = min(share, _shares.get(exercise.id, 1))
+    else:
+        _shares[exercise.id] = share
+    if not 0 < share < 1:
+        return None
+    earned = round(share * points, 6)
+    print(f"  It comes close, and earns {earned:g} of {points:g} points.")
+    return earned
 
 
 def print_with_help(message: str) -> None:

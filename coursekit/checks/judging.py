@@ -5,6 +5,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from coursekit.checks.conditions import right_where
@@ -38,6 +39,7 @@ class Feedback:
     mistake: str = ""
     trace: tuple[str, ...] = ()
     working: tuple[str, ...] = ()  # the failing input, worked by hand
+    share: float = 0  # of the points, for an answer that has not passed
 
 
 def judge(exercise: Exercise, answer: Any, seed: int | None = None, work: int = 0) -> Feedback:
@@ -54,7 +56,7 @@ def judge(exercise: Exercise, answer: Any, seed: int | None = None, work: int = 
     trials: list[Trial] = []
     faults: list[tuple[list[str], str]] = []
     for inputs in cases:
-        if _settled(trials):
+        if _settled(trials) and not _share(exercise, trials):
             break
         right = _reference(exercise, inputs)
         forbidden = [exercise.reference, *exercise.forbidden]
@@ -83,7 +85,8 @@ def judge(exercise: Exercise, answer: Any, seed: int | None = None, work: int = 
                 fault = [*fault, f"The dtype of {' and '.join(whole)} is int here."]
             working = tuple(by_hand(exercise, answer, trials, ticks=bool(work)))
             lines = _evidence(trial, fault, trials)
-            verdict = Feedback(evidence=lines, mistake=remark.text, working=working)
+            share = _share(exercise, trials) if len(trials) == len(cases) else 0
+            verdict = Feedback(evidence=lines, mistake=remark.text, working=working, share=share)
             return _traced(verdict, remark, exercise, answer, trials, work)
     for trial in trials:
         if trial.changed:
@@ -103,6 +106,15 @@ def _put_to_use(use: Callable[..., Any], answer: Any) -> Callable[..., Any]:
     # The stub of a class stands in its constructor.
     used.__name__ = "__init__" if inspect.isclass(answer) else getattr(answer, "__name__", "")
     return used
+
+
+def _share(exercise: Exercise, trials: list[Trial]) -> float:
+    """What the worst result is worth. An error, or a changed input, leaves nothing."""
+    credit = exercise.credit
+    if not credit or any(trial.error or trial.changed for trial in trials):
+        return 0
+    shares = [attempt(partial(credit, t.result, **t.inputs), {}) for t in trials if t.wrong]
+    return min((0 if share.error else float(share.result) for share in shares), default=0)
 
 
 def _settled(trials: list[Trial]) -> bool:

@@ -18,6 +18,7 @@ from coursekit.files.archive import open_entries
 from coursekit.files.errors import UserError
 from coursekit.grading.lms.download import find_submissions
 from coursekit.grading.lms.submission import Submission
+from coursekit.grading.marking.as_ran import Viewing, model_runs
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.examining import examine, keep_attachments, version_of
 from coursekit.grading.marking.folder import FORMAT, GradingFolder
@@ -120,6 +121,7 @@ class Batch:
         self.setting = storage.digest(
             json.dumps([coursekit.__version__, FORMAT, cells, limits, dict(conditions.variables)]),
             *(storage.digest(name, path.read_bytes()) for name, path in sorted(files.items())),
+            *(cell.source for cell in sheet.model_project),
         )
 
     def prove_sheet(self) -> None:
@@ -138,6 +140,7 @@ class Batch:
             warnings=proof.warnings,
             unearned=proof.unearned,
             uncounted=proof.uncounted,
+            model_runs=model_runs(self.sheet, self.files, self.conditions),
         )
 
     def grade(self, submission: Submission, name: str, student_id: str) -> None:
@@ -154,7 +157,8 @@ class Batch:
             self.unchanged.add(name)
             return
         try:
-            examine(result, submission, self.sheet, partial(self._test, conditions))
+            viewing = Viewing(self.files, conditions, self.folder.state.get("model_runs", {}))
+            examine(result, submission, self.sheet, partial(self._test, conditions), viewing)
         except Cancelled:
             raise
         except Exception as error:  # whatever it is, the rest of the class is still graded

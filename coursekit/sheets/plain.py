@@ -17,8 +17,10 @@ FLAGS = {
     "hidden test": ("grade", "locked"),
     "written": ("solution", "grade"),
     "given": ("locked",),
+    "project": ("task", "locked"),
 }
 PUBLIC = "public"  # the tag of a cell whose text is no secret
+PROJECT = "project"  # the tag of a task for which the student hands in a whole notebook
 RESERVED = "# Grading puts its own tests here. Leave this cell as it is."
 
 
@@ -32,6 +34,12 @@ def is_plain(cells: Sequence[Cell]) -> bool:
     return any(line.points is not None or line.role == "answer" for line in lines) or any(
         line and line.problem for line in problems
     )
+
+
+def is_brief(cell: Cell) -> bool:
+    """Whether it sets a project, by a line of its own or by its metadata."""
+    by_line = any(line.role == PROJECT for line in _role_lines(cell).values())
+    return by_line or (bool(cell.nbgrader.get("task")) and PROJECT in cell.tags)
 
 
 def with_role(cell: Cell, earlier: Sequence[Cell], later: Sequence[Cell], ids: Ids) -> Cell:
@@ -50,11 +58,13 @@ def with_role(cell: Cell, earlier: Sequence[Cell], later: Sequence[Cell], ids: I
     _check(line, plain, earlier)
     flags = {flag: flag in FLAGS[line.role] for flag in ("grade", "solution", "locked", "task")}
     role: dict[str, Any] = flags | {"schema_version": 3}
-    role["grade_id"] = line.id or ids.give(plain, line.role, earlier, later)
+    named = line.id or (cell.grade_id or PROJECT if line.role == PROJECT else "")
+    role["grade_id"] = named or ids.give(plain, line.role, earlier, later)
     if line.points is not None:
         role["points"] = int(line.points) if line.points.is_integer() else line.points
     metadata = mapping(cell.raw.get("metadata")) | {"nbgrader": role}
-    metadata |= {"tags": sorted({*map(str, cell.tags), PUBLIC})} if line.public else {}
+    tags = [PUBLIC] * line.public + [PROJECT] * (line.role == PROJECT)
+    metadata |= {"tags": sorted({*map(str, cell.tags), *tags})} if tags else {}
     return Cell(cell.raw | {"source": _fenced(plain, line.role), "metadata": metadata})
 
 
@@ -77,7 +87,9 @@ def _role_lines(cell: Cell) -> dict[int, RoleLine]:
 
 
 def _check(line: RoleLine, cell: Cell, earlier: Sequence[Cell]) -> None:
-    is_graded = "grade" in FLAGS[line.role]
+    is_graded = "grade" in FLAGS[line.role] or line.role == PROJECT
+    if line.role == PROJECT and cell.kind == "code":
+        raise UserError("a project's brief must be a Markdown cell")
     if is_graded and line.points is None:
         raise UserError(f"it needs points, as in '# {line.role}: 2 points'")
     if not is_graded and line.points is not None:

@@ -14,7 +14,7 @@ FORMS = "'# answer', '# test: 2 points', '# hidden test: 2 points' or '# written
 UNIT = r"\s*(?:points?|pts?|marks?)"
 LINE = re.compile(
     rf"""(?:\#+|<!--)\s*
-    (?P<role>answer|test|hidden[ _-]?test|written|given|problem(?=\s*:))s?(?:\ question|\ answer)?
+    (?P<role>answer|test|hidden[ _-]?test|written|given|project|problem(?=\s*:))s?(?:\ question|\ answer)?
     (?:[\s:,(=]|[-–—]\ )*
     (?:(?<=[\s:])(?P<problem>[a-z]\w*)\b(?<!\bid)(?<!\bpublic)(?:[\s:,;(=]|[-–—]\ )*)??
     (?:(?P<points>\d*[.,]?\d+)(?P<unit>{UNIT})?)?[\s,;()]*
@@ -56,6 +56,8 @@ def read_line(line: str, kind: str) -> RoleLine | None:
     if role == "problem":
         is_whole = kind == "code" and found["problem"] and not (found["id"] or found["public"])
         return RoleLine(role, points, problem=found["problem"].lower()) if is_whole else None
+    if role == "project" and points is None:  # an ordinary comment or heading
+        return None
     if found["problem"] or (found["points"] and not found["unit"]):
         return None
     # In Markdown, "## Test: 20 points" and "# Answer" may be headings.

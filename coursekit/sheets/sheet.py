@@ -27,7 +27,7 @@ CODE_STUBS = {
     "java": "// YOUR CODE HERE",
 }
 AUTOTEST = re.compile(r"^\s*#+\s*(HASHED\s+)?AUTOTEST\b", re.MULTILINE)
-FRESH_CHECK = re.compile(r"check\('\w+', \w+, fresh=True\)")
+FRESH_CHECK = re.compile(r"check\('\w+', \w+, fresh=True(, points=[\d.]+)?\)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +62,11 @@ class SheetCell:
         return self.flag("task") or (self.flag("grade") and not self.is_test)
 
     @property
+    def is_project(self) -> bool:
+        """Whether its answer is the student's whole notebook."""
+        return self.flag("task") and plain.PROJECT in self.cell.tags
+
+    @property
     def is_form(self) -> bool:
         return bool(personal.form_of(self.cell))
 
@@ -86,6 +91,7 @@ class Sheet:
     withheld: list[Cell] = field(default_factory=list)  # cells for staff alone
     objections: list[str] = field(default_factory=list)  # to handing it out; it can be graded
     solution: Solution = field(default_factory=lambda: Solution([]))
+    model_project: list[Cell] = field(default_factory=list)  # the cells below a project's brief
 
     def refuse_to_hand_out(self) -> None:
         if self.objections:
@@ -98,6 +104,10 @@ class Sheet:
     @cached_property
     def written(self) -> list[SheetCell]:
         return [part for part in self.parts if part.is_written]
+
+    @cached_property
+    def project(self) -> SheetCell | None:
+        return next((part for part in self.parts if part.is_project), None)
 
     @cached_property
     def exercises(self) -> list[SheetCell]:
@@ -130,9 +140,9 @@ def make_sheet(notebook: dict[str, Any], path: Path) -> Sheet:
     if language(notebook) not in CODE_STUBS:
         raise UserError(f"{path} is in {language(notebook)}, for which nbgrader has no stub.")
     withheld = [cell for cell in cells_of(notebook) if cell.nbgrader.get("remove")]  # as in CoCalc
-    notebook = notebook | {
-        "cells": [c.raw for c in cells_of(notebook) if not c.nbgrader.get("remove")]
-    }
+    kept = [cell for cell in cells_of(notebook) if not cell.nbgrader.get("remove")]
+    end = next((n for n, cell in enumerate(kept, start=1) if plain.is_brief(cell)), len(kept))
+    notebook, model = notebook | {"cells": [cell.raw for cell in kept[:end]]}, kept[end:]
     is_plain = plain.is_plain(cells_of(notebook))
     notebook = personal.with_problems(notebook)
     cells = cells_of(notebook)
@@ -168,7 +178,17 @@ def make_sheet(notebook: dict[str, Any], path: Path) -> Sheet:
         (numbers[rivals[-1]] - 1, _ask_for_ids(rivals, numbers)) for rivals in ids.rivals()
     ]
     said = [f"{path}, cell {at + 1} ({parts[at].cell.label}): {why}." for at, why in objections]
-    return Sheet(path.stem, notebook, parts, withheld, said, solution)
+    sheet = Sheet(path.stem, notebook, parts, withheld + model, said, solution, model)
+    if sheet.project and (
+        len(sheet.exercises) > 1
+        or any(part.is_answer for part in parts)
+        or plain.is_plain(model)
+        or any(map(_has_role, model))
+    ):
+        raise UserError(
+            f"{path} has a project and other exercises. Give the project a sheet of its own."
+        )
+    return sheet
 
 
 def _saying_if_hidden(cell: Cell) -> Cell:

@@ -26,6 +26,7 @@ from coursekit.sheets.running.runner import Examination
 from coursekit.sheets.sheet import Sheet, SheetCell, is_untouched, make_sheet, read_sheet
 from coursekit.workspace import places
 from coursekit.workspace.manifest import Manifest
+from coursekit.workspace.project import report_project
 
 SIGNS = {"passed": "✓", "not started": "·", "hidden": "?", "so far": "?"}
 STATES = {
@@ -55,7 +56,9 @@ def check(path: Path | None, *, seconds: float, megabytes: int) -> bool:
             if _is_unreleased(cells_of(notebook)):
                 sheet = make_sheet(notebook, file)
                 sheet.refuse_to_hand_out()  # its author hears now what `release` would refuse
-                match: Match | None = Match(sheet, [part.cell for part in sheet.parts])
+                match: Match | None = Match(
+                    sheet, [p.cell for p in sheet.parts] + sheet.model_project
+                )
             else:
                 match = _match(cells_of(notebook), file, ours)
         except UserError as error:
@@ -117,6 +120,8 @@ def _as_handed_out(cells: list[Cell], path: Path) -> Sheet:
 def _match(cells: list[Cell], file: Path, ours: list[Sheet]) -> Match | None:
     """Take the tests from the built-in sheet if this is one, and else from the notebook itself."""
     own = _as_handed_out(cells, file)
+    if own.project:
+        return Match(own, cells)
     matches = [Match(sheet, cells) for sheet in ours if not own.tests or _is_release(own, sheet)]
     best = max(matches, key=Match.likeness, default=None)
     if best and best.is_this_sheet() and (own.tests or best.likeness() > 0.5):
@@ -151,8 +156,12 @@ def _report(
     file: Path, match: Match, conditions: Conditions, full_answers: dict[str, FullAnswer]
 ) -> bool:
     saved = datetime.fromtimestamp(file.stat().st_mtime)
+    heading = f"{file}, last saved {saved:%Y-%m-%d %H:%M} ({_age(saved)})"
+    if match.sheet.project:
+        print(heading, flush=True)
+        return report_project(file, match, conditions)
     verdicts, lacking = _run(file, match, conditions)
-    print(f"{file}, last saved {saved:%Y-%m-%d %H:%M} ({_age(saved)})")
+    print(heading)
     for happened in lacking:
         print(f"  ! The sheet needs a file or a module that is not here. Its given code {happened}")
     written, tests = match.written(), match.sheet.tests

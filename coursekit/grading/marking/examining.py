@@ -12,15 +12,16 @@ from coursekit.files.archive import FILE_LIMIT, Entry, Parts
 from coursekit.files.errors import UserError
 from coursekit.files.storage import digest
 from coursekit.grading.lms.submission import NOTEBOOK, Submission
-from coursekit.grading.marking.results import Result, answer_blocks, code_blocks, source_of
+from coursekit.grading.marking.as_ran import Viewing
+from coursekit.grading.marking.results import CODE, Result, answer_blocks, code_blocks, source_of
 from coursekit.grading.marking.roster import file_name
-from coursekit.sheets.notebook import cells_of, parse
+from coursekit.sheets.notebook import Cell, cells_of, parse
 from coursekit.sheets.running.judging import ScoredTest
+from coursekit.sheets.running.kernel_files import REPEATED
 from coursekit.sheets.running.matching import Match
+from coursekit.sheets.running.showing import is_started, project_of
 from coursekit.sheets.sheet import Sheet
 
-# What Canvas adds to a name that it has seen before, and what a browser does.
-REPEATED = re.compile(r"(?:-\d+| ?\(\d+\))+(?=\.\w+$)")
 # A click on any other kind of file might run it, so its copy ends in .txt.
 INERT = re.compile(
     r"\.(pdf|png|jpe?g|gif|heic|txt|docx|xlsx|pptx|od[tsp]|zip|ipynb)$", re.IGNORECASE
@@ -40,13 +41,20 @@ def version_of(submission: Submission) -> str:
     return digest(*sorted(fingerprints))
 
 
-def examine(result: Result, submission: Submission, sheet: Sheet, test: Tester) -> None:
+def examine(
+    result: Result, submission: Submission, sheet: Sheet, test: Tester, viewing: Viewing
+) -> None:
     """Fill in the result, or raise a UserError that says why there can be none."""
     parts, entry, match, result.doubt = _choose(submission, sheet)
+    result.file = entry.path
+    if sheet.project:
+        cells = [Cell(cell.raw | {"outputs": []}) for cell in project_of(match)]
+        result.written = {sheet.project.id: answer_blocks(cells) if is_started(match) else []}
+        viewing.project(result, match, _project_files(submission, parts[:-1]), sheet.project.id)
+        return
     if misplaced := ", ".join(part.id for part in match.misplaced()):
         moved = f"ids may have been exchanged, since this copy has another task above: {misplaced}"
         result.doubt = "; ".join(filter(None, [result.doubt, moved]))
-    result.file = entry.path
     result.written = {
         question.id: None if cells is None else answer_blocks(cells)
         for question, cells in match.written().items()
@@ -54,7 +62,9 @@ def examine(result: Result, submission: Submission, sheet: Sheet, test: Tester) 
     result.remarks = answer_blocks(match.remarks())
     result.outdated = any(map(match.is_outdated, match.cells))
     result.work = work_of(match)
-    result.tests = test(match, _own_files(submission, parts[:-1]))
+    own_files = _own_files(submission, parts[:-1])
+    result.tests = test(match, own_files)
+    viewing.answers(result, match, own_files)
     for part in sheet.tests:
         verdict = result.tests[part.id]
         if verdict.doubt or not (verdict.status == "passed" or match.is_untouched(part)):
@@ -95,12 +105,14 @@ def _choose(submission: Submission, sheet: Sheet) -> tuple[Parts, Entry, Match, 
         except UserError as error:
             damaged.append(str(error))
             continue
-        if match.is_this_sheet():
+        if sheet.project or match.is_this_sheet():  # a project may begin as an empty notebook
             candidates.append((parts, entry, match))
         else:
             others.append(f"{entry.path} is not the sheet {sheet.name}")
+    if sheet.project:  # the blank brief may have come along
+        candidates = [one for one in candidates if is_started(one[2])] or candidates[:1]
     # A lesson may define a function of the same name, but has none of the sheet's own cells.
-    if any(match.likeness() > 0.5 for *_, match in candidates):
+    elif any(match.likeness() > 0.5 for *_, match in candidates):
         candidates = [candidate for candidate in candidates if candidate[2].origin]
     if not candidates:
         raise UserError("; ".join((damaged + others)[:3]))
@@ -117,6 +129,22 @@ def _own_files(submission: Submission, folder: Parts) -> dict[str, bytes]:
         files.setdefault(REPEATED.sub("", name), files[name])
     # Such a file would take the place of numpy, say, or of the checks.
     return {name: content for name, content in files.items() if not _shadows_a_library(name)}
+
+
+def _project_files(submission: Submission, folder: Parts) -> dict[str, bytes]:
+    """Every file that was handed in, each once. The kernel finds a table by its name."""
+    files = {
+        name: content
+        for name, content in _own_files(submission, folder).items()
+        if CODE.search(name)
+    }
+    beside = "".join(f"{part}/" for part in folder)
+    for name, content in _beside(submission, ()):
+        if not (CODE.search(name) or _shadows_a_library(name.removeprefix(beside))):
+            files[name.removeprefix(beside) if name.startswith(beside) else f"other/{name}"] = (
+                content
+            )
+    return files
 
 
 def _beside(submission: Submission, folder: Parts) -> Iterator[tuple[str, bytes]]:

@@ -7,16 +7,18 @@ from typing import Any
 
 from coursekit.sheets.notebook import Cell, joined, mapping
 from coursekit.sheets.running.judging import ScoredTest
+from coursekit.sheets.running.kernel_displays import PICTURES as PICTURES
 from coursekit.sheets.sheet import SheetCell
 
 TEXT_LIMIT = 20_000  # characters shown of one cell of a written answer
 OUTPUT_LIMIT = 4000  # and of one of its saved outputs
 ANSWER_LIMIT = 3 * 10**6  # characters in a whole answer, pictures included
 CUT = "[cut: the rest is in the notebook]"
-PICTURES = ("image/png", "image/jpeg")  # SVG and HTML can hold scripts
 CODE = re.compile(r"\.py$")
 
-Block = tuple[str, str]  # "markdown", "code", "output" or a picture's type; and its text
+# "markdown", "code", "output", a picture's type, or our own "label" or "notice"; and its text
+Block = tuple[str, str]
+SAVED = ("label", "Saved with the notebook, and not from the grading run:")
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Result:
     outdated: bool = False  # whether the sheet's wording has been corrected since this copy
     tests: dict[str, ScoredTest] = field(default_factory=dict)
     written: dict[str, list[Block] | None] = field(default_factory=dict)
+    # Written answers as they ran. No mark's version covers this, since each run may draw anew.
+    ran: dict[str, list[Block]] = field(default_factory=dict)
     code: dict[str, list[Block]] = field(default_factory=dict)  # of attempts that did not pass
     work: dict[str, str] = field(default_factory=dict)  # each answer's code; under "", added cells
     remarks: list[Block] = field(default_factory=list)  # prose that stands at no question
@@ -48,6 +52,13 @@ class Result:
         """Whether a marker has anything to read: at the question, elsewhere, or in another file."""
         elsewhere = self.remarks or any(not CODE.search(name) for name in self.attachments)
         return not self.problem and bool(self.written.get(question) or elsewhere)
+
+    def shown(self, question: str) -> list[Block]:
+        """The answer for a marker: as it ran, or else as it was saved."""
+        if question in self.ran:
+            return list(self.ran[question])
+        saved = self.written.get(question) or []
+        return [one for block in saved for one in [SAVED] * draws([block]) + [block]]
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Result":
@@ -67,6 +78,10 @@ def answer_blocks(cells: list[Cell]) -> list[Block]:
                 return [*blocks, ("output", CUT)]
             blocks.append((kind, text))
     return blocks
+
+
+def draws(blocks: list[Block]) -> bool:
+    return any(kind in PICTURES for kind, _ in blocks)
 
 
 def code_blocks(cells: list[Cell]) -> list[Block]:

@@ -56,6 +56,7 @@ def write_markers(folder: GradingFolder, sheet: Sheet, marks: Marks, students: l
             marker=marker,
             questions=[(part, question_of(part, sheet), rubric_of(part)) for part in sheet.written],
             answers=answers,
+            model_runs=folder.state.get("model_runs", {}),
             more=_more(folder, sorted(results.values(), key=lambda r: folder.code(r.student))),
             data={
                 "store": f"coursekit {STORED} {folder.code('')} {marker}",
@@ -83,7 +84,7 @@ def _rubric(part: SheetCell) -> dict[str, Any]:
 def _answer(
     folder: GradingFolder, part: SheetCell, result: Result, marks: Marks, marker: str
 ) -> dict[str, Any]:
-    blocks = list(result.written.get(part.id) or [])
+    blocks = result.shown(part.id)
     if part.flag("task"):  # its work may be anywhere
         blocks += [("code", code) for code in result.work.values() if code]
     key = (result.student, part.id)

@@ -69,7 +69,7 @@ def write_feedback(
             "points": score.points[part.id],
             "asked": question_of(part, sheet) if part.is_written else [],
             "verdict": result.tests.get(part.id),
-            "answer": result.written.get(part.id),
+            "answer": result.shown(part.id) if part.is_project else result.written.get(part.id),
             "entry": marks.entry(result.student, part.id),
         }
         for part in sheet.exercises

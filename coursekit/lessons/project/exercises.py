@@ -1,6 +1,7 @@
 """Checks for sheet 13."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cache, partial
 from types import ModuleType
 from typing import Any
@@ -26,6 +27,8 @@ LOADERS = ModuleType("coursekit.datasets.bundled")
 # The share of the baseline's errors to remove. Over many splits, linear models remove 40 to 75%
 # and tuned non-linear ones about 90%, so each goal lies well clear of what it tells apart.
 FIRST_GOAL, SECOND_GOAL = 0.25, 0.8
+# For coming close to the second goal: the share of the errors removed, and of the points.
+NEAR_MISSES = {0.7: 2 / 3, 0.6: 1 / 3}
 
 NO_BETTER = (
     "That is hardly better than the baseline. Is every column coded in a way that fits it, and "
@@ -107,10 +110,23 @@ def _verify(
     )
 
 
-def _model_exercise(name: str, goal: float) -> Exercise:
+def _credit(result: Any, **inputs: Any) -> float:
+    reached = (
+        part for goal, part in NEAR_MISSES.items() if not _verify(result, goal=goal, **inputs)
+    )
+    return max(reached, default=0)
+
+
+def _model_exercise(name: str, goal: float, credit: Callable[..., float] | None = None) -> Exercise:
     verify = partial(_verify, goal=goal)
     return Exercise(
-        name, reference=_rate, generate=_split, sizes=(1, 2), verify=verify, forbidden=[LOADERS]
+        name,
+        reference=_rate,
+        generate=_split,
+        sizes=(1, 2),
+        verify=verify,
+        credit=credit,
+        forbidden=[LOADERS],
     )
 
 
@@ -147,5 +163,5 @@ EXERCISES = [
         },
     ),
     _model_exercise("first_car_model", FIRST_GOAL),
-    _model_exercise("best_car_model", SECOND_GOAL),
+    _model_exercise("best_car_model", SECOND_GOAL, _credit),
 ]

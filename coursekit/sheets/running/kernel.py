@@ -77,6 +77,8 @@ class Outcome:
     value: str = ""  # the number or truth value that the cell ended on
     hidden: bool = False  # whether it got as far as a test's hidden part
     typed: list[str] = field(default_factory=list)  # for a personal problem: the id and answers
+    shown: list[dict[str, str]] = field(default_factory=list)  # its outputs, if they are recorded
+    found: list[str] = field(default_factory=list)  # files that it sought in another place
     stopped: str = ""
 
     @property

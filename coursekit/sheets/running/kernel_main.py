@@ -160,6 +160,7 @@ def main() -> None:
     shell.showtraceback = instead_of_traceback
     setattr(builtins, HIDDEN_PART, lambda: report.update(hidden=True))
     shell.uncompiled_sources = uncompiled_sources
+    shell.report = report  # kernel_displays and kernel_files add to it
     for name in unneeded:
         del sys.modules[name]
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # until now, a failure to start was logged there

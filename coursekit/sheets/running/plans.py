@@ -29,6 +29,10 @@ class Step:
 
 
 def as_written(match: Match) -> list[Step]:
+    return _up_to_the_last_test(every_step(match))
+
+
+def every_step(match: Match) -> list[Step]:
     answer_of = _answer_of(match)
     seats = {cell: test for test in match.sheet.tests if (cell := _seat(test, match))}
     lost = [test for test in match.sheet.tests if test not in seats.values()]
@@ -41,7 +45,7 @@ def as_written(match: Match) -> list[Step]:
             steps.append(_of_sheet(part))
         elif cell.kind == "code":
             steps.append(Step("answer" if cell in answer_of else "own", cell, part))
-    return _up_to_the_last_test(steps + [_of_sheet(test) for test in lost])
+    return steps + [_of_sheet(test) for test in lost]
 
 
 def mended(match: Match) -> list[Step]:

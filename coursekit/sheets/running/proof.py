@@ -14,6 +14,7 @@ from coursekit.sheets.running.judging import ScoredTest
 from coursekit.sheets.running.kernel import Conditions
 from coursekit.sheets.running.matching import Match
 from coursekit.sheets.running.runner import Examination
+from coursekit.sheets.running.showing import run_project, where_it_stopped
 from coursekit.sheets.sheet import Sheet, SheetCell, language, read_sheet
 
 FREE = "free-points"  # the tag of a test that is meant to pass whatever the answers
@@ -92,9 +93,15 @@ def prove(sheet: Sheet, files: Mapping[str, Path], conditions: Conditions) -> Pr
 def misgivings(path: Path, files: Mapping[str, Path], seconds: float, megabytes: int) -> list[str]:
     """What an author should hear before a sheet goes out."""
     sheet = read_sheet(path)
-    if language(sheet.notebook) != "python" or not sheet.tests:
+    conditions = Conditions(seconds, megabytes, variables(seed=0), own_code=True)
+    if language(sheet.notebook) != "python" or not (sheet.tests or sheet.model_project):
         return shortfalls(sheet)
-    proof = prove(sheet, files, Conditions(seconds, megabytes, variables(seed=0), own_code=True))
+    if sheet.model_project:
+        cells = [part.cell for part in sheet.parts] + sheet.model_project
+        with scratch_folder(files) as folder:
+            stopped = where_it_stopped(run_project(cells, folder, conditions))
+        return [f"The model project fails. {stopped}"] * bool(stopped) + shortfalls(sheet)
+    proof = prove(sheet, files, conditions)
     return proof.failures + proof.warnings + shortfalls(sheet)
 
 

@@ -113,8 +113,15 @@ def _share(exercise: Exercise, trials: list[Trial]) -> float:
     credit = exercise.credit
     if not credit or any(trial.error or trial.changed for trial in trials):
         return 0
-    shares = [attempt(partial(credit, t.result, **t.inputs), {}) for t in trials if t.wrong]
-    return min((0 if share.error else float(share.result) for share in shares), default=0)
+    rated = [attempt(partial(credit, t.result, **t.inputs), {}) for t in trials if t.wrong]
+    shares = [0 if one.error else float(one.result or 0) for one in rated]
+    for share in shares:
+        if not 0 <= share < 1:
+            raise ValueError(
+                f"The credit of {exercise.id} is {share:g} for a result that is not accepted. "
+                "It must be at least 0, and below 1."
+            )
+    return min(shares, default=0)
 
 
 def _settled(trials: list[Trial]) -> bool:

@@ -21,7 +21,7 @@ from coursekit.grading.command import Command
 from coursekit.grading.lms import read_gradebook
 from coursekit.grading.lms.download import find_submissions
 from coursekit.grading.lms.submission import Submission
-from coursekit.grading.marking.as_ran import Viewing, model_runs
+from coursekit.grading.marking.as_ran import Viewing, failures, model_runs
 from coursekit.grading.marking.confirmed_ids import ConfirmedIds
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.examining import examine, keep_attachments, version_of
@@ -153,12 +153,13 @@ class Batch:
             raise UserError(f"{error}{advice if self.conditions.sandbox else ''}") from None
         if proof.failures:
             raise UserError(f"Nothing was graded. {proof.failures[0]}")
+        runs = model_runs(self.sheet, self.files, self.conditions)
         self.folder.remember(
             proven=self.setting,
-            warnings=proof.warnings,
+            warnings=proof.warnings + failures(runs),
             unearned=proof.unearned,
             uncounted=proof.uncounted,
-            model_runs=model_runs(self.sheet, self.files, self.conditions),
+            model_runs=runs,
         )
 
     def grade(self, submission: Submission, name: str, student_id: str) -> None:

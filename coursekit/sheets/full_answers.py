@@ -29,7 +29,7 @@ class FullAnswer(NamedTuple):
 
 def full_answers(sheet: Sheet) -> Iterator[FullAnswer]:
     """For each written question of a sheet with its solutions, the items that earn points."""
-    for part in sheet.written:
+    for part in sheet.written if not sheet.project else ():
         question = sheet.parts[sheet.parts.index(part) - 1].released.text
         yield FullAnswer(part.id, question, [i for i in rubric_of(part).items if i.points > 0])
 

@@ -90,7 +90,7 @@ def _secrets(sheet: Sheet) -> Iterator[Secret]:
     """A hidden test may repeat a visible one, and any secret may repeat some of the given text."""
     handout = _bare("\n".join(part.released.source for part in sheet.parts))
     visible = _bare("\n".join(part.released.source for part in sheet.tests))
-    cells = [(cell, b"") for cell in sheet.withheld]
+    cells = [(cell, handout if cell in sheet.model_project else b"") for cell in sheet.withheld]
     cells += [
         (part.cell, visible if part.is_test else _bare(part.released.source))
         for part in sheet.parts

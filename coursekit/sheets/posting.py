@@ -14,7 +14,10 @@ def with_answers_shown(sheet: Sheet, *, full: bool) -> Sheet:
     What still differs between a cell and its released form is secret.
     """
     kept = [] if full else [fences.HIDDEN, fences.SCHEME]
-    return replace(sheet, parts=[SheetCell(p.cell, _shown(p, kept)) for p in sheet.parts])
+    parts = [SheetCell(part.cell, _shown(part, kept)) for part in sheet.parts]
+    parts += [SheetCell(cell, cell) for cell in sheet.model_project]
+    withheld = [cell for cell in sheet.withheld if cell not in sheet.model_project]
+    return replace(sheet, parts=parts, withheld=withheld, model_project=[])
 
 
 def solution_notebook(sheet: Sheet) -> bytes:

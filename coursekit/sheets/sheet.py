@@ -14,6 +14,7 @@ from coursekit.sheets import fences, personal, plain, roles
 from coursekit.sheets.ids import Ids
 from coursekit.sheets.model import Solution
 from coursekit.sheets.notebook import Cell, cells_of, last_line, mapping, parse
+from coursekit.sheets.partial_credit import check_partial_credit
 from coursekit.sheets.records import lost_names, with_room_for_records
 
 # The stubs are nbgrader's, letter for letter, so that checksums agree.
@@ -160,6 +161,7 @@ def make_sheet(notebook: dict[str, Any], path: Path) -> Sheet:
             if is_plain:
                 cell = plain.with_role(cell, [part.cell for part in parts], cells[number:], ids)
             _check_metadata(cell)
+            check_partial_credit(cell)
             if _has_role(cell) and numbers.setdefault(cell.grade_id, number) != number:
                 raise UserError(
                     f"its id repeats that of cell {numbers[cell.grade_id]}; "

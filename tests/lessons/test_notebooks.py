@@ -21,6 +21,7 @@ from coursekit.sheets.sheet import read_sheet
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
+SHEETS = [path for path in SOLUTIONS if path.stem != "own_project"]  # one for each lesson
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -60,11 +61,11 @@ def test_links_lead_somewhere(path):
 
 def test_lessons_and_sheets_are_linked_in_order():
     assert [int(path.name[:2]) for path in LESSONS] == list(range(max(14, len(LESSONS))))
-    assert [path.name for path in SOLUTIONS] == [path.name for path in LESSONS[1:]]
+    assert [path.name for path in SHEETS] == [path.name for path in LESSONS[1:]]
     for lesson, following in itertools.pairwise(LESSONS):
         assert f"({following.name})" in cells(lesson, "markdown")[-1].source
         assert f"({lesson.name})" in cells(following, "markdown")[0].source
-    for lesson, sheet in zip(LESSONS[1:], SOLUTIONS, strict=True):
+    for lesson, sheet in zip(LESSONS[1:], SHEETS, strict=True):
         assert f"(../exercises/{sheet.name})" in prose(lesson)
         section = f"(../notebooks/{lesson.name}#"
         assert section in prose(sheet), "Link each task to a section of its lesson."
@@ -73,7 +74,7 @@ def test_lessons_and_sheets_are_linked_in_order():
 def test_both_tables_of_contents_hold_every_lesson():
     readme = prose(ROOT / "README.md")
     assert [path.name for path in LESSONS if f"(notebooks/{path.name})" not in readme] == []
-    assert [path.name for path in SOLUTIONS if f"(exercises/{path.name})" not in readme] == []
+    assert [path.name for path in SHEETS if f"(exercises/{path.name})" not in readme] == []
     assert [path.name for path in LESSONS[1:] if f"({path.name})" not in prose(LESSONS[0])] == []
     assert set(re.findall(r"(\d+) Jupyter notebooks", readme)) <= {str(len(LESSONS))}
 
@@ -149,7 +150,7 @@ def test_every_check_is_on_one_sheet():
     assert sorted([*on_sheets, "row_lengths"]) == sorted(ids)
 
 
-@each(SOLUTIONS)
+@each(SHEETS)
 def test_a_sheet_is_complete_and_its_marks_are_independent(path):
     names = graded(path, "code")
     assert len(names) >= (1 if path.stem.endswith("_project") else 5), "Too few exercises."

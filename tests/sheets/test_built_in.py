@@ -20,7 +20,7 @@ from coursekit.sheets.running.matching import Match
 from coursekit.sheets.sheet import read_sheet
 from coursekit.workspace import places
 
-SOLUTIONS = sorted((Path(__file__).parents[2] / "solutions").glob("*.ipynb"))
+SOLUTIONS = sorted((Path(__file__).parents[2] / "solutions").glob("[0-9]*.ipynb"))
 every_sheet = pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
 PERCEPTRON = SOLUTIONS[0].with_name("02_perceptron.ipynb")
 STUB = "raise NotImplementedError()"

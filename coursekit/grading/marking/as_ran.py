@@ -19,6 +19,7 @@ from coursekit.sheets.notebook import Cell
 from coursekit.sheets.running.judging import what_happened
 from coursekit.sheets.running.kernel import KILLED, Conditions
 from coursekit.sheets.running.kernel_displays import LEFT_OUT
+from coursekit.sheets.running.kernel_files import meant
 from coursekit.sheets.running.matching import Match
 from coursekit.sheets.running.proof import scratch_folder
 from coursekit.sheets.running.showing import (
@@ -54,6 +55,16 @@ def model_runs(sheet: Sheet, files: Mapping[str, Path], conditions: Conditions) 
     return {name: run for name, run in runs.items() if draws(run) or "notice" in dict(run)}
 
 
+def failures(runs: Runs) -> list[str]:
+    """A warning for each model that markers will see with an error."""
+    notices = {name: [text for kind, text in run if kind == "notice"] for name, run in runs.items()}
+    return [
+        f"Markers see an error in the model answer of '{name}'. {' '.join(said[0].split())}"
+        for name, said in notices.items()
+        if said
+    ]
+
+
 @dataclass(frozen=True)
 class Viewing:
     """Runs a student's work for the marker. ``files`` are the instructor's."""
@@ -67,7 +78,9 @@ class Viewing:
         if not is_started(match):
             result.ran[name] = [("notice", "Nothing was added to the brief.")]
             return
-        with scratch_folder(self.files, own) as folder:
+        # The student's data.csv is theirs, even if the model project has one too.
+        files = {path: file for path, file in self.files.items() if not meant(path, list(own))}
+        with scratch_folder(files, own) as folder:
             outcomes = run_project(cells, folder, self.conditions, list(own))
         result.ran[name] = _project(cells, outcomes)
         _retry_if_killed(result, outcomes)

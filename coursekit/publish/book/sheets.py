@@ -40,6 +40,8 @@ def workable(cells: list[Any], path: Path) -> list[Any]:
         "notebook": json.loads(path.read_text(encoding="utf-8")),
         "given": [i for i, role in enumerate(roles) if role == "given"],
     }
+    if not {"code", "written"} & set(roles):  # a project's brief has nothing to type into
+        return [shown[0], raw_cell(parts.brief(data)), *shown[1:]]
     return [shown[0], raw_cell(parts.opening(data)), *shown[1:], raw_cell(parts.download())]
 
 

@@ -80,7 +80,9 @@ def judge_test(outcome: Outcome, test: SheetCell, *, trusted: bool, counted: boo
     secret = outcome.hidden and not trusted
     if outcome.succeeded:
         verdict = ScoredTest("passed", value=outcome.value)
-        return _by_value(verdict, test, "" if secret else outcome.printed) if counted else verdict
+        is_discreet = test.cell.statements and not test.has_hidden_part  # only `check` is hidden
+        printed = "" if secret and not is_discreet else outcome.printed
+        return _by_value(verdict, test, printed) if counted else verdict
     # Only `check` is known to keep a hidden test's inputs out of what it says.
     if not secret or outcome.stopped or outcome.from_check:
         return judge_failure(outcome, test.id)

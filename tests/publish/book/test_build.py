@@ -148,7 +148,11 @@ def test_no_solution_is_in_the_site(site, pages):
         worked = cells(ROOT / "solutions" / sheet.name)
         answers = [cell for cell in worked if cell.metadata.get("nbgrader", {}).get("solution")]
         written = pages[site / page_of(sheet)].select("textarea[placeholder]")
-        assert shown.count("YOURCODEHERE") + len(written) >= len(answers) > 0
+        assert shown.count("YOURCODEHERE") + len(written) >= len(answers)
+        if not answers:  # the project, whose model ends with its report
+            assert (
+                squeeze(max(re.findall(r"[a-z ,]+", worked[-1].source), key=len)) not in everything
+            )
         for cell in answers:
             if cell.cell_type == "code":
                 body = re.search(r"BEGIN SOLUTION(.*?)#+ END SOLUTION", cell.source, re.DOTALL)[1]

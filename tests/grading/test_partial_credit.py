@@ -80,8 +80,10 @@ def test_sheet_13_gives_the_same_at_home_and_in_grading_and_to_a_copy_from_1_1_0
         for name, path in handouts.items()
     }
     course = Course(tmp_path, files, (ROOT / "solutions/13_project.ipynb").read_text("utf-8"))
-    for name, row in course.grade().items():
-        assert (row["best_car_model"], row["needs_review"]) == ("4", "")
-        assert "its accuracy is" in course.page(name)
+    grades = course.grade()
+    assert [row["best_car_model"] for row in grades.values()] == ["4", "4"]
+    assert grades["new"]["needs_review"] == ""
+    assert "another wording" in grades["old"]["needs_review"]  # its task has no steps
+    assert "its accuracy is" in course.page("new")
     said = " ".join(run("check", course.submissions / "new.ipynb").out.split())
     assert "best_car_model 4/6 in part" in said

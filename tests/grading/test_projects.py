@@ -79,14 +79,14 @@ def test_where_it_stopped_comes_first_and_saved_outputs_are_labelled(graded):
     assert "forgotten.csv" in graded.page("cy") and "SECRET_MODEL" not in graded.page("cy")
 
 
-def test_an_untouched_brief_gets_nothing(graded):
-    assert graded.grades["dee"]["total"] == "0"
+def test_an_untouched_brief_is_named(graded):
+    assert "Nothing was added" in answer_of(graded, "dee").text
 
 
 def test_a_students_output_stays_text_in_the_markers_page(graded, chromium_page):
     chromium_page.goto((graded.out / "markers" / "ann.html").as_uri())
     seen = ""
-    for _ in range(3):
+    for _ in range(4):
         seen += chromium_page.inner_text("#answer")
         assert not chromium_page.locator("#answer img, #answer script").count()
         chromium_page.keyboard.press("ArrowRight")

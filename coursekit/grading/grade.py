@@ -21,6 +21,7 @@ from coursekit.grading.command import Command
 from coursekit.grading.lms import read_gradebook
 from coursekit.grading.lms.download import find_submissions
 from coursekit.grading.lms.submission import Submission
+from coursekit.grading.marking.as_ran import Viewing, failures, model_runs
 from coursekit.grading.marking.confirmed_ids import ConfirmedIds
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.examining import examine, keep_attachments, version_of
@@ -139,6 +140,7 @@ class Batch:
         self.setting = storage.digest(
             json.dumps([coursekit.__version__, FORMAT, cells, limits, dict(conditions.variables)]),
             *(storage.digest(name, path.read_bytes()) for name, path in sorted(files.items())),
+            *(cell.source for cell in sheet.model_project),
         )
 
     def prove_sheet(self) -> None:
@@ -152,11 +154,13 @@ class Batch:
             raise UserError(f"{error}{advice if self.conditions.sandbox else ''}") from None
         if proof.failures:
             raise UserError(f"Nothing was graded. {proof.failures[0]}")
+        runs = model_runs(self.sheet, self.files, self.conditions)
         self.folder.remember(
             proven=self.setting,
-            warnings=proof.warnings,
+            warnings=proof.warnings + failures(runs),
             unearned=proof.unearned,
             uncounted=proof.uncounted,
+            model_runs=runs,
         )
 
     def grade(self, submission: Submission, name: str, student_id: str) -> None:
@@ -173,7 +177,8 @@ class Batch:
             self.unchanged.add(name)
             return
         try:
-            examine(result, submission, self.sheet, partial(self._test, conditions))
+            viewing = Viewing(self.files, conditions, self.folder.state.get("model_runs", {}))
+            examine(result, submission, self.sheet, partial(self._test, conditions), viewing)
         except Cancelled:
             raise
         except Exception as error:  # whatever it is, the rest of the class is still graded

@@ -272,6 +272,35 @@ def slides(
         print(line, flush=True)
 
 
+@app.command()
+def book(
+    course: Annotated[Path, Argument(metavar="COURSE")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the site goes.")],
+    stills: Annotated[
+        bool, Option("--stills", help="Show explorers as still pictures. This is faster.")
+    ] = False,
+    quick: Annotated[
+        bool, Option("--quick", help="Also leave out the checks. Needs no Node.js or network.")
+    ] = False,
+    strict: Annotated[bool, Option("--strict", help="Treat every warning as an error.")] = False,
+    cache: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="For frames and downloads.  [default: COURSE/.book_cache]"),
+    ] = None,
+) -> None:
+    """Make a website of a course.
+
+    It has what students get from COURSE so far: the lessons with their slides, the sheets with
+    their checks, and the solutions that you have posted. Run it again to update the site.
+    """
+    from coursekit.publish.book.needs import refuse_without_packages
+
+    refuse_without_packages(python=not quick)
+    from coursekit.publish.book.build import build
+
+    build(course, out, frames=not (quick or stills), python=not quick, strict=strict, cache=cache)
+
+
 def spread_files(arguments: Sequence[str]) -> list[str]:
     """Turn ``--files a b`` into ``--files a --files b``, which is the form that Typer reads."""
     spread: list[str] = []

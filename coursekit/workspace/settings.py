@@ -30,7 +30,8 @@ GRADING = {
     "jobs": 1,
     "sandbox": bool,
 }
-TABLES: dict[str, dict[str, Any]] = {"grading": GRADING, "book": {"front_page": str, "pages": list}}
+BOOK = {"front_page": str, "playground": bool, "pages": list, "pages_heading": str}
+TABLES: dict[str, dict[str, Any]] = {"grading": GRADING, "book": BOOK}
 KEYS = {"title": str, "out": list, "solutions": list, "full_solutions": list, **TABLES}
 EXAMPLES = {str: "a text in quotes", bool: "true or false", list: 'a list such as ["a", "b"]'}
 

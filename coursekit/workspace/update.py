@@ -101,21 +101,25 @@ def _refuse_older(course: Course, manifest: Manifest, source: Path) -> None:
         )
 
 
-def _write_zip(path: Path, course: Course, source: str) -> None:
-    """With a manifest in it, so that unpacked it is a copy that can be updated."""
-    if path.exists() and not is_packed(path):
-        raise UserError(f"{path} is not a zip that coursekit wrote. Choose another name.")
+def packed(course: Course, source: str) -> bytes:
+    """A handout's zip. With a manifest in it, so that unpacked it is a copy that can be updated."""
     made = datetime.now(UTC).isoformat(timespec="microseconds")
     manifest = Manifest(coursekit.__version__, source, complete=True, made=made)
     manifest.posted, manifest.limits = list(course.posted), course.limits
     for name, content in course.files.items():
         manifest.remember(name, content, _edition(name, content))
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in {**course.files, MANIFEST: manifest.encoded()}.items():
             archive.writestr(name, content)
         archive.comment = b"coursekit"
-    storage.write_bytes(path, packed.getvalue())
+    return file.getvalue()
+
+
+def _write_zip(path: Path, course: Course, source: str) -> None:
+    if path.exists() and not is_packed(path):
+        raise UserError(f"{path} is not a zip that coursekit wrote. Choose another name.")
+    storage.write_bytes(path, packed(course, source))
     print(f"Wrote {path}, with {len(course.files)} files.")
     print("Give it to your students. They install it with this command, also after a correction:")
     print(f'  coursekit init course --from "{path.name}"')

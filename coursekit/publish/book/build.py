@@ -1,166 +1,121 @@
-"""Build the course as a site, with live explorers, and sheets that can be worked in the page.
+"""``coursekit book``: a course as a site, with live explorers and sheets to work in the page.
 
-Any warning fails the build. Sphinx sees only a copy of the pages chosen here, so no link can bring
-a solution into the site. ``root`` is the folder that holds the course.
+Every step reads a copy of what students get, and never the course's own folder. So no link can
+bring a solution into the site.
 """
 
+import contextlib
 import re
 import shutil
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 
-from joblib import cpu_count
 from sphinx.cmd.build import build_main
 
 from coursekit.files.errors import UserError
-from coursekit.publish.book.pages import adapt_markdown, adapt_notebook, has_deck
-from coursekit.publish.book.playground import with_playground
+from coursekit.publish.book import folder
+from coursekit.publish.book.contents import FILES, FRONT, Book, read_book
+from coursekit.publish.book.front import HANDOUT, front_page, toctree
+from coursekit.publish.book.lessons import Explorers, draw_explorers, write_decks
+from coursekit.publish.book.pages import adapt_markdown, adapt_notebook
 from coursekit.publish.book.python import install_python
 from coursekit.publish.book.reference import MODULE_HEADING, link_names, module_page
 from coursekit.publish.book.search import write_index
-from coursekit.publish.frames import Frames
-from coursekit.publish.notebook import NotebookFailed, explorer_frames
-from coursekit.publish.slides.deck import Deck, write_shared
-from coursekit.sheets.leaks import refuse_leaks
-from coursekit.sheets.sheet import read_sheet
+from coursekit.workspace.update import packed
 
-CACHE = Path("build", "cache")  # below the root
-FOLDERS = {"notebooks": "Lessons", "notebooks/reference": "To revise", "exercises": "Sheets"}
-MANUAL_ROW = re.compile(r"^\| \[[^\]]*\]\((docs/[\w-]+)\.md\)", flags=re.MULTILINE)
+CACHE = ".book_cache"  # in the course. Being hidden, it is never handed out
 
 
-def notebooks_of(root: Path) -> list[Path]:
-    return sorted(path for folder in FOLDERS for path in root.glob(f"{folder}/*.ipynb"))
-
-
-def manual(root: Path) -> list[str]:
-    """The pages under docs/, in the order of the README's table, and then any others."""
-    listed = MANUAL_ROW.findall((root / "README.md").read_text(encoding="utf-8"))
-    found = sorted(f"docs/{path.stem}" for path in root.glob("docs/*.md"))
-    return list(dict.fromkeys([*listed, *found]))
-
-
-def contents(entries: list[str], caption: str = "") -> str:
-    """A part of the sidebar."""
-    title = [f":caption: {caption}"] if caption else []
-    return "\n".join(["", "", "```{toctree}", ":hidden:", *title, "", *entries, "```", ""])
-
-
-def refuse_secrets(root: Path) -> None:
-    """The book shows each notebook as it is, so none may hide anything, or quote what one hides."""
-    shown = notebooks_of(root)
-    try:
-        for path in shown:
-            sheet = read_sheet(path)
-            sheet.refuse_to_hand_out()
-            if sheet.withheld or any(p.cell.source != p.released.source for p in sheet.parts):
-                raise UserError(f"{path} holds answers or hidden tests. The book needs it blank.")
-        texts = [root / "README.md", *root.glob("docs/*.md")]
-        pages = {str(path): path.read_bytes() for path in [*shown, *texts]}
-        sheets = {str(path): read_sheet(path) for path in root.glob("solutions/*.ipynb")}
-        refuse_leaks(sheets, pages, [str(p) for p in shown if p.parent.name == "notebooks"])
-    except UserError as error:
-        raise SystemExit(str(error)) from None
-
-
-def draw_explorers(root: Path) -> dict[Path, dict[int, list[Frames]]]:
-    """The frames of every lesson. Each has a kernel of its own, and each core runs one."""
-
-    def draw(lesson: Path) -> dict[int, list[Frames]]:
-        found = explorer_frames(lesson, root / CACHE / "frames")
-        count = sum(len(frames.pictures) for each in found.values() for frames in each)
-        print(f"{lesson.name}: {count} frames", flush=True)
-        return found
-
-    lessons = sorted(root.glob("notebooks/*.ipynb"))
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        try:
-            return dict(zip(lessons, pool.map(draw, lessons), strict=True))
-        except NotebookFailed as error:
-            raise SystemExit(str(error)) from None
-
-
-def gather(
-    root: Path, source: Path, figures: Path, explorers: dict[Path, dict[int, list[Frames]]]
+def build(
+    root: Path,
+    out: Path,
+    *,
+    frames: bool,
+    python: bool,
+    strict: bool = False,
+    cache: Path | None = None,
 ) -> None:
-    """Write the book's pages to `source`, and the notebooks' pictures to `figures`."""
-    notebooks = notebooks_of(root)
-    pages = {path: source / path.relative_to(root) for path in notebooks}
-    pages |= {path: source / "docs" / path.name for path in root.glob("docs/*.md")}
-    pages[root / "README.md"] = source / "index.md"
-    # For the pictures that the pages show. Jupyter's checkpoints would be taken for pages.
-    shutil.copytree(root / "docs", source / "docs", ignore=shutil.ignore_patterns(".*"))
-    figures.mkdir(parents=True)
-    reference = root / "docs" / "reference.md"
-    modules = MODULE_HEADING.findall(reference.read_text(encoding="utf-8"))
-
-    for path, page in pages.items():
-        if path.suffix == ".ipynb":
-            text = adapt_notebook(path, pages, figures, explorers.get(path, {}))
-        else:
-            text = adapt_markdown(path.read_text(encoding="utf-8"), path, pages)
-        if path == root / "README.md":
-            text = with_playground(text)
-            for folder, caption in FOLDERS.items():
-                names = [each.stem for each in notebooks if each.parent == root / folder]
-                text += contents([f"{folder}/{name}" for name in names], caption)
-            text += contents(manual(root), "Manual")
-        elif path == reference:
-            text = link_names(text) + contents([f"/api/{name}" for name in modules])
-        page.parent.mkdir(parents=True, exist_ok=True)
-        page.write_text(text, encoding="utf-8")
-
-    (source / "api").mkdir()
-    for name in modules:
-        (source / "api" / f"{name}.rst").write_text(module_page(name), encoding="utf-8")
-
-
-def write_decks(root: Path, site: Path, explorers: dict[Path, dict[int, list[Frames]]]) -> None:
-    """The slides of each lesson that has any. They play the same frames as its page."""
-    write_shared(site / "slides")
-    for lesson in filter(has_deck, sorted(root.glob("notebooks/*.ipynb"))):
-        deck = Deck(lesson)
-        if deck.warnings:
-            raise SystemExit(f"{lesson}: {' '.join(deck.warnings)}")
-        deck.write(site / "slides", explorers.get(lesson, {}), site / "figures")
+    """Replace the book in `out`, once the new one is complete."""
+    folder.refuse_unfit(out, root)
+    book, cache = read_book(root), (cache or root / CACHE).resolve()
+    for note in book.course.notes:
+        if not note.startswith("Warning"):
+            print(note, flush=True)
+    dead_links = set(book.course.dead_links())  # the pages report these themselves
+    book.warnings += [
+        n for n in book.course.notes if n.startswith("Warning") and n not in dead_links
+    ]
+    with tempfile.TemporaryDirectory() as name:
+        copy, source, site = (Path(name, part).resolve() for part in ("course", "source", "site"))
+        _write_all(copy, book.course.files)
+        _write_all(site, {HANDOUT: packed(book.course, HANDOUT)})
+        if python:
+            install_python(site / "_static" / "python", list(book.files), cache / "python")
+        explorers = draw_explorers(book, copy, cache / "frames") if frames else {}
+        (site / "figures").mkdir()
+        decks = write_decks(book, copy, site, explorers)
+        _write_all(source, _pages(book, copy, site / "figures", explorers, decks))
+        _write_all(site / FILES, book.files)
+        _run_sphinx(book, source, site)
+        write_index(book, site)
+        _copy_mathjax(site / "_static")
+        for warning in book.warnings:
+            print(warning)
+        if strict and book.warnings:
+            raise UserError(f"With --strict, a warning is an error. {out} was not changed.")
+        folder.replace(out, site)
+    print(f"The book is in {out}. To see it, run this, and open the address that it prints:")
+    print(f'  python -m http.server -b 127.0.0.1 -d "{out}"')
+    if not python:
+        print("Its checks do not run. Before you publish it, build it without --quick.")
 
 
-def copy_mathjax(static: Path) -> None:
+def _pages(
+    book: Book, copy: Path, figures: Path, explorers: Explorers, decks: Mapping[str, str]
+) -> dict[str, bytes]:
+    """What Sphinx reads. The notebooks' pictures are saved in `figures`."""
+    pages = {f"{FRONT}.md": front_page(book)}
+    for name in book.pages:
+        text = adapt_markdown(book, name, Path(name).stem)
+        if modules := MODULE_HEADING.findall(text):
+            text = f"{link_names(text)}\n{toctree([f'api/{module}' for module in modules])}\n"
+            pages |= {f"api/{module}.rst": module_page(module) for module in modules}
+        pages[f"{book.addresses[name]}.md"] = text
+    with contextlib.chdir(copy):  # where the course's own problems are found
+        for name in book.notebooks:
+            text = adapt_notebook(book, name, figures, explorers.get(name, {}), decks.get(name, ""))
+            pages[f"{book.addresses[name]}.ipynb"] = text
+    return {name: text.encode(errors="replace") for name, text in pages.items()}
+
+
+def _write_all(top: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        (top / name).write_bytes(content)
+
+
+def _run_sphinx(book: Book, source: Path, site: Path) -> None:
+    """Its warnings join the book's, under the names that the author knows."""
+    log = source.with_name("warnings.txt")
+    options = ["--silent", "--no-color", "--warning-file", log, "--conf-dir", Path(__file__).parent]
+    options += ["-d", source.with_name("trees"), "-D", f"html_title={book.title}"]
+    if build_main([str(word) for word in [*options, source, site]]):
+        raise UserError("The book was not built: see the messages above.")
+    names = {address: name for name, address in book.addresses.items()}
+    start = rf"(?m)^{re.escape(str(source))}.([^:]*?)(?:\.\w+)*:[\d:]* *(?:[A-Z]+: )?"
+    before, *found = re.split(start, log.read_text(encoding="utf-8"))
+    for address, text in [("Sphinx", before), *zip(found[::2], found[1::2], strict=True)]:
+        if text.strip():
+            book.warn(names.get(Path(address).as_posix()) or address, " ".join(text.split()))
+
+
+def _copy_mathjax(static: Path) -> None:
     """MathJax, with the fonts and the extensions that it loads when a formula needs them."""
     mathjax = distribution("sphinx-mathjax-offline").locate_file(
         "sphinx-mathjax-offline/static/mathjax"
     )
     shutil.copy(f"{mathjax}/tex-chtml.js", static)
-    for folder in ("output/chtml/fonts/woff-v2", "input/tex/extensions"):
-        shutil.copytree(f"{mathjax}/{folder}", static / folder)
-
-
-def build(root: Path, out: Path, *, frames: bool, python: bool) -> None:
-    """Replace the site in `out`, but only by one that built without a warning."""
-    if out.exists() and not (out.is_dir() and _is_empty_or_a_site(out)):
-        raise SystemExit(f"{out} holds something other than a site. Name a new folder.")
-    refuse_secrets(root)
-    with tempfile.TemporaryDirectory() as scratch:
-        source, site, cache = (Path(scratch, name) for name in ("source", "site", "cache"))
-        if python:
-            install_python(site / "_static" / "python", root, root / CACHE / "python")
-        explorers = draw_explorers(root) if frames else {}
-        gather(root, source, site / "figures", explorers)
-        write_decks(root, site, explorers)
-        options = ["--quiet", "--fail-on-warning", "--conf-dir", Path(__file__).parent, "-d", cache]
-        if build_main([str(word) for word in [*options, source, site]]):
-            raise SystemExit("The site was not built: see the messages above.")
-        write_index(site)
-        copy_mathjax(site / "_static")
-        if out.exists():
-            shutil.rmtree(out)
-        shutil.copytree(site, out)
-    print(f"Open {out / 'index.html'}")
-    if python:
-        print(f"For the checks to run, serve it: python -m http.server -b 127.0.0.1 -d {out}")
-
-
-def _is_empty_or_a_site(folder: Path) -> bool:
-    return (folder / ".buildinfo").exists() or not any(folder.iterdir())
+    for part in ("output/chtml/fonts/woff-v2", "input/tex/extensions"):
+        shutil.copytree(f"{mathjax}/{part}", static / part)

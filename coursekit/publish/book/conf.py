@@ -1,18 +1,18 @@
-"""Sphinx's settings. build.py gathers the pages, and runs Sphinx on them."""
+"""Sphinx's settings. build.py gathers the pages, and gives the title."""
 
 from coursekit.explore.playgrounds import STYLE
 from coursekit.publish import PLAYER
 
-project = html_title = "coursekit"
 language = "en"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.mathjax", "sphinx.ext.githubpages"]
 
 # Read Markdown as Jupyter and GitHub do, and show the outputs that are stored.
 nb_execution_mode = "off"
-myst_enable_extensions = ["dollarmath", "html_image", "strikethrough"]
+myst_enable_extensions = ["dollarmath", "amsmath", "strikethrough"]
 myst_dmath_double_inline = True
 myst_dmath_allow_labels = False
 myst_heading_anchors = 6
+suppress_warnings = ["myst.header"]  # Jupyter lets a heading skip a level
 smartquotes = False
 highlight_language = "pycon"
 

@@ -3,100 +3,137 @@
 import base64
 import html
 import io
-import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import nbformat
-from myst_parser.mdit_to_docutils.base import default_slugify
 from PIL import Image
 
+from coursekit.publish.book.contents import Book
+from coursekit.publish.book.headings import with_one_title
+from coursekit.publish.book.links import Links
 from coursekit.publish.book.playground import playground_markup
 from coursekit.publish.book.problems import answerable
 from coursekit.publish.book.sheets import workable
 from coursekit.publish.frames import Frames, save_picture
 from coursekit.publish.notebook import is_explorer_output
+from coursekit.sheets.notebook import Cell, cells_of, joined, mapping, parse
+from coursekit.workspace.places import is_solution
 
-LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]*))?\)")
 SUMMARY = re.compile(r"<summary>.*?</summary>", flags=re.DOTALL)
+ROW_OF_LINKS = re.compile(r"(?m)^(?!#).*? · ")
+# In the place of the notebook's own, whose saved widgets would fetch scripts from another host.
+METADATA = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
+SHOWN = re.compile(r"text/(plain|html|markdown|latex)|image/(png|jpeg|gif|svg\+xml)")
 
 
-def adapt_markdown(text: str, path: Path, pages: Mapping[Path, Path]) -> str:
-    """The text of the file at `path`, where `pages` gives each page's place in the book."""
+def adapt_markdown(book: Book, name: str, fallback_title: str) -> str:
+    links = Links(book, name)
+    title, [text] = with_one_title([_prose(book.texts[name], links)], fallback_title)
+    links.report()
+    return f"{title}\n\n{text}".lstrip()
 
-    def link(match: re.Match[str]) -> str:
-        label, name, anchor = match.groups()
-        target = (path.parent / unquote(name)).resolve() if name else path
-        if target not in pages:
-            # Sphinx would offer the file as a download. A broken link stays, for it to report.
-            return label if target.exists() else match[0]
-        address = Path(os.path.relpath(pages[target], pages[path].parent)).as_posix()
-        # Jupyter's anchors keep case and punctuation; Sphinx's are GitHub's, which do not.
-        return f"[{label}]({address}{'#' + default_slugify(unquote(anchor)) if anchor else ''})"
 
+def adapt_notebook(
+    book: Book, name: str, figures: Path, explorers: Mapping[int, list[Frames]], deck: str
+) -> str:
+    """The notebook, with its pictures and its `explorers`' frames saved in `figures`.
+
+    `deck` is the address of its slides, if it has any.
+    """
+    originals = cells_of(parse(book.course.files[name], name))
+    cells, links, top = list(map(_tidy, originals)), Links(book, name), book.to_top(name)
+    for i, (cell, original) in enumerate(zip(cells, originals, strict=True)):
+        if cell.cell_type == "markdown":
+            cell.source = _prose(cell.source, links, mapping(original.raw.get("attachments")))
+        elif cell.cell_type == "code":
+            frames = explorers.get(i, [])
+            if frames and len(frames) != sum(map(is_explorer_output, cell.outputs)):
+                book.warn(name, f"cell {i + 1} has stale outputs. Run the notebook, and save it.")
+                frames = []
+            cell.outputs = list(_outputs(cell.outputs, frames, figures, top))
+    links.report()
+
+    prose = [c for c, own in zip(cells, originals, strict=True) if own.kind == "markdown"]
+    ending = " (solution)" if is_solution(name) else ""
+    title, texts = with_one_title([cell.source for cell in prose], Path(name).stem, ending)
+    for cell, text in zip(prose, texts, strict=True):
+        cell.source = text
+    opening = [nbformat.v4.new_markdown_cell(title)] if title else []
+    if deck:
+        first = opening[0] if title else next(c for c in prose if re.search("(?m)^# ", c.source))
+        has_row = not title and ") · [" in originals[0].source
+        first.source = _with_slides(first.source, top + deck, has_row=has_row)
+    if any(cell.nbgrader.get("solution") for cell in originals):
+        cells = workable(book, name, cells, has_title=not title)
+    else:
+        cells = [shown for cell in cells for shown in answerable(cell)]
+    notebook = nbformat.v4.new_notebook(metadata=METADATA)
+    notebook.cells = [*opening, *cells]
+    return nbformat.v4.writes(notebook)
+
+
+def _tidy(cell: Cell) -> Any:
+    """A cell that is valid, whichever editor saved it."""
+    if cell.kind == "markdown":
+        return nbformat.v4.new_markdown_cell(cell.source)
+    if cell.kind != "code":
+        return nbformat.v4.new_raw_cell()
+    tidy = nbformat.v4.new_code_cell(cell.source)
+    for output in map(mapping, cell.raw.get("outputs") or []):
+        if "data" in output:
+            data = {k: joined(v) for k, v in mapping(output["data"]).items() if SHOWN.fullmatch(k)}
+            metadata = mapping(output.get("metadata"))
+            output = {"output_type": "display_data", "data": data, "metadata": metadata}
+        if output.get("data", True):
+            tidy.outputs.append(nbformat.from_dict(output))
+    return tidy
+
+
+def _prose(text: str, links: Links, attachments: Mapping[str, Any] = {}) -> str:
     def summary(match: re.Match[str]) -> str:
         # Jupyter finds formulas in raw HTML too.
         return re.sub(r"\$([^$]+)\$", r'<span class="math">\\(\1\\)</span>', match[0])
 
-    return SUMMARY.sub(summary, LINK.sub(link, text))
+    return SUMMARY.sub(summary, links.adapted(text, attachments))
 
 
-def has_deck(path: Path) -> bool:
-    """Whether the notebook is a lesson whose first cell asks for slides."""
-    return "slides" in nbformat.read(path, as_version=4).cells[0].metadata
+def _with_slides(text: str, address: str, *, has_row: bool) -> str:
+    """A link to the deck: in the row of links under the title, or else in a row of its own."""
+    link = f'<a href="{address}">Slides</a>'
+    if has_row:
+        return ROW_OF_LINKS.sub(lambda start: f"{start[0]}{link} · ", text, count=1)
+    return re.sub("(?m)^# .*", lambda title: f"{title[0]}\n\n{link}\n", text, count=1)
 
 
-def adapt_notebook(
-    path: Path, pages: Mapping[Path, Path], figures: Path, explorers: Mapping[int, list[Frames]]
-) -> str:
-    """The notebook at `path`, with its pictures and its `explorers`' frames saved in `figures`."""
-    notebook = nbformat.read(path, as_version=4)
-    for i, cell in enumerate(notebook.cells):
-        if cell.cell_type == "markdown":
-            cell.source = adapt_markdown(cell.source, path, pages)
-        elif cell.cell_type == "code":
-            place = f"Cell {i + 1} of {path}"
-            cell.outputs = list(_outputs(cell.outputs, explorers.get(i, []), figures, place))
-    if has_deck(path):  # in the row of links under the title
-        link = f'<a href="../slides/{path.stem}.html">Slides</a>'
-        notebook.cells[0].source = notebook.cells[0].source.replace(") · [", f") · {link} · [", 1)
-    notebook.cells = [shown for cell in notebook.cells for shown in answerable(cell)]
-    if any("nbgrader" in cell.metadata for cell in notebook.cells):
-        notebook.cells = workable(notebook.cells, path)
-    return nbformat.writes(notebook)
-
-
-def _outputs(stored: list, explorers: list[Frames], figures: Path, place: str) -> Iterator[Any]:
+def _outputs(stored: list, explorers: list[Frames], figures: Path, top: str) -> Iterator[Any]:
     """The outputs of a cell, with each explorer in the place of its still."""
-    if explorers and len(explorers) != sum(map(is_explorer_output, stored)):
-        raise SystemExit(f"{place} has stale outputs. Run scripts/refresh.py on it.")
-    outputs, waiting = iter(stored), iter(explorers)
+    outputs, waiting, address = iter(stored), iter(explorers), top + figures.name
     for output in outputs:
         if is_explorer_output(output) and (frames := next(waiting, None)):
-            next(outputs), next(outputs)  # the still, and its caption
+            next(outputs, None), next(outputs, None)  # the still, and its caption
             frames.save(figures)
-            output.data = {"text/html": frames.html(f"../{figures.name}")}
+            output.data = {"text/html": frames.html(address)}
         elif state := output.get("metadata", {}).get("playground"):
-            next(outputs)  # the still
+            next(outputs, None)  # the still
             output.data = {"text/html": playground_markup(state)}
         elif "image/png" in output.get("data", {}):
-            alt = output.metadata.get("image/png", {}).get("alt")
-            if not alt:
-                raise SystemExit(f"{place} has a picture with no alt text.")
+            about = mapping(output.metadata.get("image/png"))
             png = base64.b64decode(output.data["image/png"])
-            output.data = {"text/html": _picture(png, alt, figures)}
+            output.data = {"text/html": _picture(png, about, figures, address)}
         yield output
 
 
-def _picture(png: bytes, alt: str, figures: Path) -> str:
+def _picture(png: bytes, about: Mapping[str, Any], figures: Path, folder: str) -> str:
     """myst-nb would drop the alt text. The link opens the picture in full size on a phone."""
     with Image.open(io.BytesIO(png)) as image:
-        address = f"../{figures.name}/{save_picture(image, figures)}"
-        width, height = image.size
+        white = Image.new("RGBA", image.size, "white")  # behind a transparent figure
+        flat = Image.alpha_composite(white, image.convert("RGBA"))
+    address, (width, height) = f"{folder}/{save_picture(flat, figures)}", flat.size
+    alt = html.escape(str(about.get("alt") or "The figure that this cell draws"))
     return (
-        f'<a href="{address}"><img src="{address}" alt="{html.escape(alt)}" '
+        f'<a href="{address}"><img src="{address}" alt="{alt}" '
         f'width="{width}" height="{height}" loading="lazy"></a>'
     )

@@ -8,11 +8,11 @@ from coursekit.explore.playgrounds.setup import fitted, playground, setup
 from coursekit.publish.book.markup import macros
 
 SOLVER = "textbook"  # the others need SciPy
-PICTURE = re.compile(r"^!\[.*\n\n", re.MULTILINE)
+PICTURE = re.compile(r"^<span><img .*\n\n", re.MULTILINE)
 INSTALL = "Get a copy of this repository"
 WAY_IN = (
     "**You need not install anything.** Here you can move the lessons' controls, and have your "
-    "exercises checked. Begin with [lesson 00](notebooks/00_start_here.ipynb).\n\n"
+    "exercises checked. Begin with [lesson 00](/notebooks/00_start_here.ipynb).\n\n"
     "## On your own computer\n\nIn Jupyter you can also change and run the lessons' code."
 )
 
@@ -24,8 +24,8 @@ def playground_markup(state: dict[str, Any]) -> str:
 
 
 def with_playground(front_page: str) -> str:
-    """The README as a front page: a playground for its picture, and a way in with no install."""
-    title, rest = PICTURE.sub("", front_page).split("\n", 1)
+    """A playground for the page's picture. Our README also gets a way in with no install."""
+    title, _, rest = PICTURE.sub("", front_page, count=1).partition("\n")
     rest = rest.replace(INSTALL, f"{WAY_IN} {INSTALL}", 1)
     invitation = "Drag a point, or add some, and watch the classifier follow."
     markup = playground_markup(playground()._state)

@@ -4,7 +4,7 @@ import importlib
 import inspect
 import re
 
-MODULE_HEADING = re.compile(r"^## `([\w.]+)`$", flags=re.MULTILINE)
+MODULE_HEADING = re.compile(r"^## `(coursekit(?:\.\w+)*)`$", flags=re.MULTILINE)
 
 
 def module_page(name: str) -> str:

@@ -10,25 +10,25 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
-# In the order in which results are ranked.
-KINDS = {"notebooks": "Lesson", "notebooks/reference": "To revise", "exercises": "Sheet"}
-KINDS |= {"docs": "Manual", "api": "Reference"}
+from coursekit.publish.book.contents import FRONT, SECTIONS, Book
+
 SENTENCE = re.compile(r"\S(?:\\\(.*?\\\)|.)*?(?:[.?!](?= )|$)")  # never ends within a formula
 UNREAD = ".headerlink, div.math, .aside, .answer, .buttons, course-explorer, .solution, script"
 UNREAD += ", form[hidden]"
-SECTIONS = "section[id], form[id], dl.py:has(> dt[id])"
+PASSAGES = "section[id], form[id], dl.py:has(> dt[id])"
 
 
-def write_index(site: Path) -> None:
-    """Replace Sphinx's index in the built `site`."""
-    pages = [
-        _page(path, site, kind)
-        for folder, kind in KINDS.items()
-        for path in [
-            *sorted(site.glob(f"{folder}/*.html")),
-            *[site / "index.html"] * (folder == "docs"),
-        ]
-    ]
+def write_index(book: Book, site: Path) -> None:
+    """Replace Sphinx's index in the built `site`. Results are ranked in the order of its pages."""
+    kinds = {
+        book.addresses[name]: kind
+        for folder, (_, kind) in SECTIONS.items()
+        for name in book.section(folder)
+    }
+    kinds |= {book.addresses[name]: book.pages_heading for name in book.pages}
+    kinds[FRONT] = book.pages_heading
+    kinds |= {f"api/{path.stem}": "Reference" for path in sorted(site.glob("api/*.html"))}
+    pages = [_page(site / f"{address}.html", site, kind) for address, kind in kinds.items()]
     data = json.dumps(pages, ensure_ascii=False, separators=(",", ":"))
     (site / "searchindex.js").write_text(f"const pages = {data};\n", encoding="utf-8")
 
@@ -38,9 +38,10 @@ def _page(path: Path, site: Path, kind: str) -> dict[str, Any]:
     for tag in article.select(UNREAD):
         tag.extract()
     # From the last, so that each section is without its subsections by the time that it is read.
-    sections = [_section(tag.extract()) for tag in reversed(article.select(SECTIONS))][::-1]
+    sections = [_section(tag.extract()) for tag in reversed(article.select(PASSAGES))][::-1]
+    title = sections[0]["title"] if sections else path.stem
     address = path.relative_to(site).as_posix()
-    return {"address": address, "kind": kind, "title": sections[0]["title"], "sections": sections}
+    return {"address": address, "kind": kind, "title": title, "sections": sections}
 
 
 def _section(section: Tag) -> dict[str, Any]:

@@ -1,62 +1,91 @@
 """Turn a blank sheet's cells into a page on which it can be worked."""
 
-import itertools
-import json
+import posixpath
 import re
 from pathlib import Path
 from typing import Any
 
 from coursekit.publish.book.browser.problems import as_html
+from coursekit.publish.book.contents import Book
 from coursekit.publish.book.markup import macros, raw_cell
+from coursekit.publish.book.problems import answerable
 from coursekit.sheets.full_answers import public_answers
-from coursekit.sheets.sheet import read_sheet
+from coursekit.sheets.notebook import Cell, cells_of, parse
+from coursekit.sheets.personal import ID, problem_of
+from coursekit.sheets.sheet import SheetCell, read_sheet
 from coursekit.workspace.places import course_folder
 
 HEADING = re.compile(r"^#+ (.*)", flags=re.MULTILINE)
 
 
-def workable(cells: list[Any], path: Path) -> list[Any]:
-    """The cells to show for the sheet at `path`: each answer is an editor, with its tests in it."""
-    parts = macros("sheet.html")
-    roles = [_role(cell) for cell in cells]
-    last_code = max((i for i, role in enumerate(roles) if role == "code"), default=-1)
-    shown, heading, full_answers = [], path.stem, _full_answers(path)
+def workable(book: Book, name: str, cells: list[Any], *, has_title: bool) -> list[Any]:
+    """What to show for the `cells` of a sheet: each answer is an editor, with its tests in it."""
+    parts, notebook = macros("sheet.html"), parse(book.course.files[name], name)
+    originals = cells_of(notebook)
+    roles = list(map(_role, originals))
+    answers = [i for i, role in enumerate(roles) if role == "code"]
+    last_run = max((i for i, role in enumerate(roles) if role in ("code", "test")), default=-1)
+    shown, heading, full_answers = [], Path(name).stem, _full_answers(name, book.course.files[name])
     for i, (cell, role) in enumerate(zip(cells, roles, strict=True)):
-        if role in ("code", "written") and not re.search("YOUR (CODE|ANSWER) HERE", cell.source):
-            raise SystemExit(f"Cell {i + 1} of {path} holds an answer. The book needs it blank.")
-        name = cell.metadata.get("nbgrader", {}).get("grade_id")
+        own = originals[i].grade_id
         if role == "code":
-            tests = itertools.takewhile(lambda j: roles[j] == "test", range(i + 1, len(cells)))
-            shown.append(raw_cell(parts.code(i, name, heading, cell.source, list(tests))))
+            end = min((j for j in answers if j > i), default=len(cells))
+            tests = {j: originals[j] for j in range(i, end) if roles[j] == "test"}
+            about = {
+                "tests": [j for j, test in tests.items() if test.statements != []],
+                "hidden": any(map(_has_hidden_part, tests.values())),
+                "is_id": own == ID,
+            }
+            label = "Your id" if own == ID else heading
+            shown.append(raw_cell(parts.code(i, own, label, cell.source, **about)))
         elif role == "written":
-            shown.append(raw_cell(parts.written(i, name, heading, full_answers.get(name, []))))
+            shown.append(raw_cell(parts.written(i, own, heading, full_answers.get(own, []))))
+        elif role == "statement":
+            shown.append(raw_cell(parts.statement(i)))
         elif role == "prose":
             heading = [heading, *HEADING.findall(cell.source)][-1]
             shown.append(cell)
         elif role == "given":
-            shown += [cell, raw_cell(parts.jupyter_only())] if i > last_code else [cell]
+            shown += answerable(cell) + [raw_cell(parts.jupyter_only())] * (i > last_run)
+        elif _is_worth_reading(originals[i]):
+            shown.append(cell)
     data = {
-        "name": path.name,
-        "notebook": json.loads(path.read_text(encoding="utf-8")),
+        "name": posixpath.basename(name),
+        "key": f"{posixpath.basename(book.addresses[name])}.ipynb",
+        "folder": posixpath.dirname(name),
+        "notebook": notebook,
         "given": [i for i, role in enumerate(roles) if role == "given"],
     }
-    return [shown[0], raw_cell(parts.opening(data)), *shown[1:], raw_cell(parts.download())]
+    opening = raw_cell(parts.opening(data, any(map(_has_hidden_part, originals))))
+    at = int(has_title and roles[0] == "prose")
+    return [*shown[:at], opening, *shown[at:], raw_cell(parts.download())]
 
 
-def _full_answers(path: Path) -> dict[str, list[tuple[float, str]]]:
+def _full_answers(name: str, content: bytes) -> dict[str, list[tuple[float, str]]]:
     """For each written question, the points and the HTML to tick off, if the sheet is ours."""
-    ours = course_folder() / "exercises" / path.name
-    if not ours.is_file() or ours.read_bytes() != path.read_bytes():
+    ours = course_folder() / name
+    if not ours.is_file() or ours.read_bytes() != content:
         return {}
-    answers = public_answers(read_sheet(course_folder() / "solutions" / path.name))
+    answers = public_answers(read_sheet(course_folder() / "solutions" / ours.name))
     return {
         name: [(item.points, as_html(item.text)[3:-5]) for item in one.items]  # without <p>
         for name, one in answers.items()
     }
 
 
-def _role(cell: Any) -> str:
-    marks = cell.metadata.get("nbgrader", {})
-    if cell.cell_type != "code":
+def _has_hidden_part(cell: Cell) -> bool:
+    return SheetCell(cell, cell).has_hidden_part
+
+
+def _is_worth_reading(test: Cell) -> bool:
+    """A plain assertion is. A check, or the test of a problem, explains itself when it runs."""
+    return bool(test.statements) and "check" not in test.identifiers and not problem_of(test)
+
+
+def _role(cell: Cell) -> str:
+    marks = cell.nbgrader
+    if cell.kind != "code":
         return "written" if marks.get("solution") else "prose"
+    if marks.get("locked") and "homework.show(" in cell.source:
+        return "statement"
     return "code" if marks.get("solution") else "test" if marks.get("grade") else "given"

@@ -9,12 +9,24 @@ async function load() {
   /** @type {typeof import("pyodide")} */
   const { loadPyodide } = await import(new URL("pyodide.mjs", folder).href);
   const [pyodide, course] = await Promise.all([loadPyodide(), response.arrayBuffer()]);
-  pyodide.unpackArchive(course, "zip");
-  const wheel = pyodide.FS.readFile("wheel.txt", { encoding: "utf8" });
+  pyodide.unpackArchive(course, "zip", { extractDir: "/packages" });
+  /** @type {any} */
+  const disk = pyodide.FS;
+  const { wheel, files } = JSON.parse(disk.readFile("/packages/book.json", { encoding: "utf8" }));
+  // The course's data, helpers and problems, laid out as in the handout. Each is fetched if read.
+  disk.mkdirTree("/course");
+  disk.chdir("/course");
+  for (const file of files) {
+    const parts = file.split("/");
+    const address = new URL(`../../files/${parts.map(encodeURIComponent).join("/")}`, folder);
+    const parent = ["/course", ...parts.slice(0, -1)].join("/");
+    disk.mkdirTree(parent);
+    disk.createLazyFile(parent, parts.at(-1), address.href, true, false);
+  }
   await pyodide.loadPackage(new URL(wheel, folder).href, { messageCallback() {} });
   if (!pyodide.loadedPackages.numpy) throw new Error("NumPy did not arrive");
   pyodide.setStdin({ error: true });
-  pyodide.runPython("import coursekit");
+  pyodide.runPython("import sys; sys.path[:0] = ['/packages', '']; import coursekit");
   return pyodide.pyimport("coursekit.publish.book.browser").call;
 }
 

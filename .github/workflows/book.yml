@@ -28,7 +28,7 @@ jobs:
           key: book-${{ github.sha }}
           restore-keys: book-
       - run: python -m pip install -e ".[site]"
-      - run: python scripts/build_site.py
+      - run: coursekit book . --out build/site --strict --cache build/cache
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/site

@@ -20,7 +20,7 @@ class Quiet(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="session")
 def book():
     if not (BOOK / "_static" / "python").exists():
-        pytest.skip("the book is not built; run scripts/build_site.py")
+        pytest.skip("the book is not built; see .ci/run for the command")
     return BOOK
 
 

@@ -10,9 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from coursekit.files import storage
-from coursekit.files.archive import Entry, open_entries
 from coursekit.files.errors import UserError
-from coursekit.problems.own import FOLDER as PROBLEMS
 from coursekit.sheets.colab import with_install_cell
 from coursekit.sheets.leaks import refuse_exports, refuse_leaks
 from coursekit.sheets.notebook import cells_of, encoded, parse
@@ -21,20 +19,17 @@ from coursekit.sheets.release import student_version, without_outputs
 from coursekit.sheets.running.recording import with_records
 from coursekit.sheets.sheet import Sheet, is_handout, is_untouched, make_sheet, read_sheet
 from coursekit.workspace.beside import named_in
-from coursekit.workspace.manifest import Manifest, first_release, is_packed
-from coursekit.workspace.merge import contents, edition_of
-from coursekit.workspace.own_problems import is_example, problem_files
+from coursekit.workspace.manifest import Manifest, is_packed
+from coursekit.workspace.originals import is_built_in, is_worked_sheet, read_parts, wanted_later
+from coursekit.workspace.own_problems import problem_files
 from coursekit.workspace.places import (
-    CONFIRMED_IDS,
-    GRADING_RECORD,
     PARTS,
     course_folder,
     handout_of,
     is_notebook,
     is_solution,
-    outside_grading,
 )
-from coursekit.workspace.settings import SETTINGS, Settings, parse_settings, refuse_misplaced
+from coursekit.workspace.settings import SETTINGS, Settings
 
 MOST_NAMED = 8  # in one line of a report
 LINK = re.compile(r"\]\(([^():#]+\.ipynb)[#)]")  # to a notebook, and on no other host
@@ -96,17 +91,18 @@ def read_course(source: Path, *, solutions: bool) -> Course:
 
     With ``solutions``, the built-in ones go along. The lecturer's own go only if they are named.
     """
-    originals, left_out, settings = _read_parts(source)
+    originals, left_out, settings = read_parts(source)
     manifest = Manifest.of_course(source)
     course = Course(made=manifest.made, settings=settings, limits=manifest.limits | settings.limits)
     as_given = {n for n, c in originals.items() if manifest.files.get(n) == storage.digest(c)}
     # What a handout holds of solutions has been posted before.
     public = set(filter(is_solution, as_given)) if solutions and is_packed(source) else set()
     public |= as_given.intersection(manifest.posted)
-    worked = [n for n in originals if n not in public and _is_worked_sheet(n, originals, manifest)]
+    worked = [n for n in originals if n not in public and is_worked_sheet(n, originals, manifest)]
     notebooks = {n for n in originals if is_notebook(n) and not is_solution(n)}
     notebooks |= set(map(handout_of, worked))
     course.waiting = notebooks - settings.are_out(notebooks)
+    later = wanted_later(originals, course.waiting) if course.waiting else set()
     for name in worked:
         _release_solution(name, originals, course, source)
     for name, content in originals.items():
@@ -116,7 +112,7 @@ def read_course(source: Path, *, solutions: bool) -> Course:
             _keep_back(name, content, course, source)
         elif is_notebook(name):
             _add_notebook(name, originals, course, source, is_as_given=name in as_given)
-        else:
+        elif name not in later:
             course.files[name] = content
     refuse_exports({n: c for n, c in course.files.items() if not is_notebook(n)})
     course.posted = {name: originals[name] for name in sorted(public)}
@@ -130,7 +126,7 @@ def read_course(source: Path, *, solutions: bool) -> Course:
     left_out = [name for name in left_out if name not in course.files]
     unused = [n for n in originals if is_solution(n) and n not in course.files]
     left_out += [n for n in unused if handout_of(n) not in {*course.files, *course.waiting}]
-    course.notes += _report(course, left_out, solutions=solutions)
+    course.notes += _report(course, left_out, later, solutions=solutions)
     if source.is_dir():  # a zip is read by students, who can do nothing about it
         course.notes += course.dead_links()
     if not any(map(is_notebook, course.files)):
@@ -139,7 +135,9 @@ def read_course(source: Path, *, solutions: bool) -> Course:
     return course
 
 
-def _report(course: Course, left_out: list[str], *, solutions: bool) -> Iterator[str]:
+def _report(
+    course: Course, left_out: list[str], later: set[str], *, solutions: bool
+) -> Iterator[str]:
     for name, original in course.released.items():
         yield f"Released {original}" + (f" as {name}" if name != original else "")
     secret = [name for name in course.released if _solution_of(name) not in course.posted]
@@ -148,72 +146,12 @@ def _report(course: Course, left_out: list[str], *, solutions: bool) -> Iterator
             f"Your own solutions stay secret until {SETTINGS} names them, as in: "
             f'solutions = ["{Path(secret[0]).stem}"]'
         )
-    waiting = sorted(course.waiting, key=lambda name: (course_folder() / name).exists())
+    waiting = sorted(
+        course.waiting | later, key=lambda name: ((course_folder() / name).exists(), name)
+    )
     for title, names in (("Not out yet", waiting), ("Not handed out", left_out)):
         more = f", and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
         yield from [f"{title}: {', '.join(names[:MOST_NAMED])}{more}"] * bool(names)
-
-
-def _read_parts(source: Path) -> tuple[dict[str, bytes], list[str], Settings]:
-    """The files in the folders of a course, the names of what else there is, and its settings.
-
-    Only those folders count, since marks and submissions tend to collect around them.
-    """
-    if not source.exists():
-        raise UserError(f"{source} does not exist. Name the folder or the zip of a course.")
-    with open_entries(source) as entries:
-        files = [entry for entry in entries if entry.source]
-        while not source.is_dir() and _is_wrapped(files):
-            files = [Entry(entry.parts[1:], entry.source) for entry in files]
-        inside = [e for e in files if e.parts[0] in PARTS and e.parts[1:]]
-        if not inside:
-            raise UserError(
-                f"{source} is not a course. A course has its lessons in a folder notebooks/, and "
-                "its sheets in a folder exercises/."
-            )
-        outside = {e.parts[0] + "/" * bool(e.parts[1:]) for e in files if e.parts[0] not in PARTS}
-        refuse_misplaced([*outside, *(entry.path for entry in inside)])
-        own = [parse_settings(e.read(), source / SETTINGS) for e in files if e.path == SETTINGS]
-        taken = {entry.path: entry.read() for entry in outside_grading(inside)}
-        graded = {e.path.removesuffix(GRADING_RECORD) for e in inside if e.path not in taken}
-        left_out = outside - {SETTINGS, CONFIRMED_IDS, f"{PROBLEMS}/"}
-        left_out |= {e.path for e in files if e.parts[0] == PROBLEMS and not is_example(e)}
-        left_out |= {path for path in graded if path.endswith("/")}
-        return taken, sorted(left_out), own[0] if own else Settings()
-
-
-def _is_wrapped(files: list[Entry]) -> bool:
-    """Whether all are in one folder, as when a zip was made of the course's folder itself."""
-    tops = {entry.parts[0] for entry in files}
-    return len(tops) == 1 and tops.isdisjoint(PARTS) and all(entry.parts[1:] for entry in files)
-
-
-def _is_built_in(name: str, content: bytes, manifest: Manifest | None = None) -> bool:
-    """Whether a notebook is ours, of this release or as it was copied; at most run and saved."""
-    if not (ours := course_folder() / name).is_file():
-        return False
-    theirs, now = parse(content, name), parse(ours.read_bytes(), name)
-    editions = [edition_of(now), *first_release().get(name, [])]
-    editions += manifest.editions.get(name, []) if manifest and not manifest.source else []
-    points = {cell.grade_id: cell.nbgrader.get("points") for cell in cells_of(now)}
-    return contents(edition_of(theirs)) in map(contents, editions) and all(
-        points.get(cell.grade_id, own := cell.nbgrader.get("points")) == own
-        for cell in cells_of(theirs)
-    )
-
-
-def _is_worked_sheet(name: str, originals: dict[str, bytes], manifest: Manifest) -> bool:
-    """Whether a file in solutions/ is the source of a handout.
-
-    A built-in solution that was left alone is not: exercises/ says if its sheet was changed or
-    dropped.
-    """
-    has_exercises = any(other.startswith("exercises/") for other in (*originals, *manifest.files))
-    return (
-        is_solution(name)
-        and is_notebook(name)
-        and not (has_exercises and _is_built_in(name, originals[name], manifest))
-    )
 
 
 def _release_solution(name: str, originals: dict[str, bytes], course: Course, source: Path) -> None:
@@ -230,7 +168,7 @@ def _release_solution(name: str, originals: dict[str, bytes], course: Course, so
     handout = student_version(sheet)
     course.files[target], course.released[target] = handout, name
     present = originals.get(target, handout)
-    if present != handout and not _is_built_in(target, present):
+    if present != handout and not is_built_in(target, present):
         course.notes.append(f"{target} is not used, since {name} is its source.")
 
 
@@ -276,7 +214,7 @@ def _add_notebook(
     course.files[name] = encoded(sheet.notebook) if sheet.withheld else content
     if name.startswith("notebooks/"):
         course.lessons.append(name)
-    elif name.startswith("exercises/") and not _is_built_in(name, content):
+    elif name.startswith("exercises/") and not is_built_in(name, content):
         course.notes.append(f"Warning, {name}: no cell is marked as an answer; nothing is hidden.")
 
 

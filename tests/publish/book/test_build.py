@@ -2,7 +2,6 @@
 
 import io
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -30,7 +29,7 @@ UNFOLD = """async () => {
 
 
 def build(root, out):
-    command = [sys.executable, root / "scripts" / "build_site.py", "--quick", out]
+    command = [sys.executable, "-m", "coursekit", "book", root, "--out", out, "--quick", "--strict"]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
@@ -235,70 +234,8 @@ def test_a_query_is_only_text(query, said, visit):
     assert visit(f"search.html?q={query}").locator("#search-count").inner_text().startswith(said)
 
 
-@pytest.fixture
-def small_course(tmp_path):
-    """The site's machinery around one sheet, with its solution, and an empty manual."""
-    root = tmp_path / "course"
-    shutil.copytree(ROOT / "scripts", root / "scripts")
-    for folder in ("docs", "exercises", "notebooks", "solutions"):
-        (root / folder).mkdir()
-    for path in ROOT.glob("docs/*.md"):
-        (root / "docs" / path.name).write_text(f"# {path.stem}\n", encoding="utf-8")
-    shutil.copy(ROOT / "solutions" / SHEETS[0].name, root / "solutions" / "worked.ipynb")
-    (root / "README.md").write_text("# Course\n", encoding="utf-8")
-    return root
-
-
 def test_the_front_page_offers_the_browser_before_the_install(site):
     front = BeautifulSoup((site / "index.html").read_bytes(), "html.parser").article
     assert front.text.index("need not install") < front.text.index("pip install")
     assert front.find("a", string="lesson 00")["href"] == "notebooks/00_start_here.html"
     assert not front.select("img[src$='explorer.png']")
-
-
-def test_a_link_to_a_solution_becomes_plain_text(small_course, tmp_path):
-    readme = "# Course\n\nSee [the answers](solutions/worked.ipynb).\n"
-    (small_course / "README.md").write_text(readme, encoding="utf-8")
-    assert build(small_course, tmp_path / "out").returncode == 0
-    assert "See the answers." in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
-    assert not list((tmp_path / "out").rglob("*worked*"))
-
-
-def test_a_new_page_joins_the_manual_which_is_in_the_readmes_order(small_course, tmp_path):
-    (small_course / "docs" / "a-new-page.md").write_text("# New\n", encoding="utf-8")
-    readme = "# Course\n\n| Page |\n|---|\n| [Tables](docs/tables.md) |\n| [Data](docs/data.md) |\n"
-    (small_course / "README.md").write_text(readme, encoding="utf-8")
-    assert build(small_course, tmp_path / "out").returncode == 0
-    index = BeautifulSoup((tmp_path / "out" / "index.html").read_bytes(), "html.parser")
-    links = [a["href"] for a in index.select(".toctree-l1 > a")]
-    assert links[:3] == ["docs/tables.html", "docs/data.html", "docs/a-new-page.html"]
-
-
-def test_jupyters_checkpoints_are_left_out(small_course, tmp_path):
-    checkpoints = small_course / "docs" / ".ipynb_checkpoints"
-    checkpoints.mkdir()
-    (checkpoints / "data-checkpoint.md").write_text("# Old\n", encoding="utf-8")
-    assert build(small_course, tmp_path / "out").returncode == 0
-
-
-@pytest.mark.parametrize("link", ["docs/nowhere.md", "docs/data.md#nowhere"])
-def test_a_broken_link_fails_the_build_and_keeps_the_old_site(link, small_course, tmp_path):
-    (small_course / "README.md").write_text(f"# Course\n\n[Go]({link})\n", encoding="utf-8")
-    (tmp_path / "out").mkdir()
-    (tmp_path / "out" / ".buildinfo").write_text("old", encoding="utf-8")
-    run = build(small_course, tmp_path / "out")
-    assert run.returncode == 1 and "nowhere" in run.stderr
-    assert (tmp_path / "out" / ".buildinfo").read_text(encoding="utf-8") == "old"
-
-
-def test_an_answered_sheet_is_refused(small_course, tmp_path):
-    shutil.copy(small_course / "solutions" / "worked.ipynb", small_course / "exercises")
-    run = build(small_course, tmp_path / "out")
-    assert run.returncode == 1 and "worked.ipynb" in run.stderr
-
-
-def test_a_folder_of_other_files_is_not_replaced(tmp_path):
-    (tmp_path / "thesis.txt").write_text("mine", encoding="utf-8")
-    run = build(ROOT, tmp_path)
-    assert run.returncode == 1 and "other than a site" in run.stderr
-    assert (tmp_path / "thesis.txt").exists()

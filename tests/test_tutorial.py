@@ -39,6 +39,7 @@ def run_commands(text):
     ):
         if "in2" in command:
             hand_in("week2", "in2/ada.ipynb", "ada")
+            hand_in("week2", "in2/ben.ipynb", "ben", solves=False)
         result = mock.run(*shlex.split(command), *["--quick"] * command.startswith("book"))
         assert (result.status, result.err) == (0, ""), command
         assert set(shown.splitlines()) <= set(result.out.replace("\\", "/").splitlines()), (

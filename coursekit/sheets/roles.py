@@ -14,7 +14,8 @@ FORMS = "'# answer', '# test: 2 points', '# hidden test: 2 points' or '# written
 UNIT = r"\s*(?:points?|pts?|marks?)"
 LINE = re.compile(
     rf"""(?:\#+|<!--)\s*
-    (?P<role>answer|test|hidden[ _-]?test|written|given|project|problem(?=\s*:))s?(?:\ question|\ answer)?
+    (?P<role>answer|test|hidden[ _-]?test|written|given|project|problem(?=\s*:))s?
+    (?:\ question|\ answer)?
     (?:[\s:,(=]|[-–—]\ )*
     (?:(?<=[\s:])(?P<problem>[a-z]\w*)\b(?<!\bid)(?<!\bpublic)(?:[\s:,;(=]|[-–—]\ )*)??
     (?:(?P<points>\d*[.,]?\d+)(?P<unit>{UNIT})?)?[\s,;()]*

@@ -1,12 +1,11 @@
 """``course.toml``: what a course is called, what of it is out, and how it is graded all term."""
 
 import difflib
-import fnmatch
 import posixpath
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from bs4 import UnicodeDammit
@@ -141,9 +140,15 @@ def _named(entry: str, notebooks: Collection[str], key: str) -> list[str]:
     """The notebooks that an entry of a list means: by name, path, pattern, or lesson's number."""
     pattern = posixpath.normpath(entry.replace("\\", "/")).casefold().removesuffix(".ipynb")
     pattern = pattern.replace("[", "[[]")
-    endings = [pattern, f"{pattern}/*", *([f"{int(entry):02}_*"] if entry.isdecimal() else [])]
+    endings = [pattern, *([f"{int(entry):02}_*"] if entry.isdecimal() else [])]
     paths = {name: "/" + name.casefold().removesuffix(".ipynb") for name in notebooks}
-    found = [n for n in paths if any(fnmatch.fnmatchcase(paths[n], f"*/{e}") for e in endings)]
+    # A * stays within one name, or "ex*" would give out all of exercises/.
+    found = [
+        name
+        for name, path in paths.items()
+        if f"/{pattern}/" in path
+        or (pattern != "." and any(map(PurePosixPath(path).match, endings)))
+    ]
     if not found:
         near = difflib.get_close_matches(entry, {Path(name).stem for name in notebooks}, 1)
         what = "notebook" if key == "out" else "sheet"

@@ -7,12 +7,12 @@ bring a solution into the site.
 import contextlib
 import re
 import shutil
+import subprocess
+import sys
 import tempfile
 from collections.abc import Mapping
 from importlib.metadata import distribution
 from pathlib import Path
-
-from sphinx.cmd.build import build_main
 
 from coursekit.files.errors import UserError
 from coursekit.publish.book import folder
@@ -98,14 +98,17 @@ def _write_all(top: Path, files: Mapping[str, bytes]) -> None:
 
 def _run_sphinx(book: Book, source: Path, site: Path) -> None:
     """Its warnings join the book's, under the names that the author knows."""
-    log = source.with_name("warnings.txt")
-    options = ["--silent", "--no-color", "--warning-file", log, "--conf-dir", Path(__file__).parent]
+    options = ["--quiet", "--no-color", "--conf-dir", Path(__file__).parent]
     options += ["-d", source.with_name("trees"), "-D", f"html_title={book.title}"]
-    if build_main([str(word) for word in [*options, source, site]]):
-        raise UserError("The book was not built: see the messages above.")
+    command = [sys.executable, "-X", "utf8", "-W", "ignore", "-m", "sphinx", *options, source, site]
+    run = subprocess.run(
+        list(map(str, command)), capture_output=True, encoding="utf-8", check=False
+    )
+    if run.returncode:
+        raise UserError(f"The book was not built. Sphinx says:\n{run.stderr}")
     names = {address: name for name, address in book.addresses.items()}
     start = rf"(?m)^{re.escape(str(source))}.([^:]*?)(?:\.\w+)*:[\d:]* *(?:[A-Z]+: )?"
-    before, *found = re.split(start, log.read_text(encoding="utf-8"))
+    before, *found = re.split(start, run.stderr)
     for address, text in [("Sphinx", before), *zip(found[::2], found[1::2], strict=True)]:
         if text.strip():
             book.warn(names.get(Path(address).as_posix()) or address, " ".join(text.split()))

@@ -14,7 +14,8 @@ from bs4 import BeautifulSoup  # noqa: E402  (comes with furo)
 
 LESSON = """# One: <b>&
 
-On to [the next](two.ipynb), [the sheet](../exercises/week1.ipynb), [its key](../solutions/key.ipynb).
+On to [the next](two.ipynb), [the sheet](../exercises/week1.ipynb),
+[its key](../solutions/key.ipynb).
 """
 
 
@@ -76,7 +77,7 @@ def test_the_site_has_the_title_and_only_what_is_out(built):
 def test_a_link_to_what_is_not_out_is_text_with_a_warning(built):
     course, said = built
     article = page(course, "notebooks/one.html").article
-    assert "On to the next, the sheet, its key." in article.text
+    assert "On to the next, the sheet, its key." in " ".join(article.text.split())
     assert [a.text for a in article.select("p a")] == ["Slides", "the sheet"]
     assert "students do not get notebooks/two.ipynb, solutions/key.ipynb" in said
 

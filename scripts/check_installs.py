@@ -84,6 +84,10 @@ def install_and_use(source: str | Path, folder: Path) -> None:
     run(folder, *offline(), programs / "jupyter-execute", *lessons)
     run(folder, programs / "pip", "install", "--no-compile", "coursekit[slides]")
     run(folder, coursekit, "slides", lessons[2], "--out", "decks", "--stills")
+    run(folder, programs / "pip", "install", "--no-compile", "coursekit[site]")
+    (folder / "course/course.toml").write_text("out = [2]", encoding="utf-8")
+    run(folder, *offline(), coursekit, "book", "course", "--out", "site", "--quick")
+    assert (folder / "site/exercises" / SHEET).with_suffix(".html").is_file()
 
 
 def main() -> None:

@@ -35,7 +35,7 @@ def _numbers_in(target: Path, name: str) -> str | None:
 def _unnamed(cell: Cell) -> dict[str, Any]:
     if cell.grade_id != ID:
         return cell.raw
-    raw = cell.raw | {"source": without_sheet_name(cell.source)}
+    raw: dict[str, Any] = cell.raw | {"source": without_sheet_name(cell.source)}
     metadata = {"nbgrader": cell.nbgrader | {"checksum": checksum(Cell(raw))}}
     if form := form_of(cell):
         metadata["coursekit"] = {"form": without_sheet_name(form)}

@@ -46,10 +46,13 @@ def read_parts(source: Path) -> tuple[dict[str, bytes], list[str], Settings]:
         own = [parse_settings(e.read(), source / SETTINGS) for e in files if e.path == SETTINGS]
         taken = {entry.path: entry.read() for entry in outside_grading(inside)}
         graded = {e.path.removesuffix(GRADING_RECORD) for e in inside if e.path not in taken}
-        left_out = outside - {SETTINGS, CONFIRMED_IDS, f"{PROBLEMS}/"}
+        settings = own[0] if own else Settings()
+        pages = [settings.book.get("front_page", ""), *settings.book.get("pages", [])]
+        in_book = {page.partition("/")[0] + end for page in pages for end in ("", "/")}
+        left_out = outside - {SETTINGS, CONFIRMED_IDS, f"{PROBLEMS}/", *in_book}
         left_out |= {e.path for e in files if e.parts[0] == PROBLEMS and not is_example(e)}
         left_out |= {path for path in graded if path.endswith("/")}
-        return taken, sorted(left_out), own[0] if own else Settings()
+        return taken, sorted(left_out), settings
 
 
 def _is_wrapped(files: list[Entry]) -> bool:

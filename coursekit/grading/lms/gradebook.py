@@ -28,9 +28,11 @@ class Graded(Protocol):
     student: str
     key: str
     total: float | None
-    review: list[str]
     points: dict[str, float | None]
     comments: dict[str, str]
+
+    @property
+    def is_final(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -198,7 +200,7 @@ class Gradebook:
             return "These students are in the gradebook, but handed in nothing"
         if len(claims) > 1:
             return "Not filled, as several submissions match"
-        if None in claims[0].points.values() or claims[0].review or claims[0].total is None:
+        if not claims[0].is_final:
             return NOT_FINAL
         if scale and not self.maximum(row):
             return "Not filled, as --scale finds no maximum"

@@ -43,6 +43,7 @@ class Links:
         defined = {key.casefold(): target for key, target in DEFINITION.findall(text)}
 
         def adapt(found: re.Match[str]) -> str:
+            target: str | None
             if found["tag"]:
                 target = html.unescape(found["value"].strip("\"'"))
                 address = self._address(target, attachments, is_picture=found["element"] != "a")

@@ -39,7 +39,9 @@ def answers(name, student_id):
 
 
 def work(student_id, solved_for, parts=9):
-    sources = {"student_id": f"student_id = {student_id!r}", "double_answer": mock.DOUBLE}
+    form = "".join(mock.blank(SHEET)["cells"][0]["source"])
+    typed = form.replace('student_id = ""', f"student_id = {student_id!r}")
+    sources = {"student_id": typed, "double_answer": mock.DOUBLE}
     for name in NAMES:
         texts = [text * (k < parts) for k, text in enumerate(answers(name, solved_for))]
         lines = [

@@ -159,16 +159,19 @@ def test_what_a_lesson_shows_or_an_author_declares_is_no_secret():
     assert "maximum" in handed_out()
 
 
-def test_the_book_refuses_a_sheet_that_is_not_blank():
+def test_the_book_shows_a_sheet_blank():
     write_sheet()
-    with pytest.raises(SystemExit, match="needs it blank"):
-        build(Path("course"), Path("site"), frames=False, python=False)
+    build(Path("course"), Path("site"), frames=False, python=False)
+    page = Path("site/exercises/a.html").read_text("utf-8")
+    assert "def hinge(m):" in page
+    assert not any(secret in page for secret in ("maximum", "5.75", "between its jumps", ITEM))
 
 
 def test_nbgrader_hands_out_the_form_of_a_converted_problem():
-    path = save(Path("a.ipynb"), mock.notebook(cell("# problem: line_margin, 2 points")))
+    path = save(Path("sheet.ipynb"), mock.notebook(cell("# problem: line_margin, 2 points")))
     assert run("convert", path, "--out", "source").status == 0
-    theirs = preprocessors.ClearSolutions().preprocess(nbformat.read("source/a.ipynb", 4), {})[0]
+    converted = nbformat.read("source/sheet.ipynb", 4)
+    theirs = preprocessors.ClearSolutions().preprocess(converted, {})[0]
     for ours, other in zip(
         sources(mock.blank(json.loads(path.read_bytes()))), sources(theirs), strict=True
     ):

@@ -246,7 +246,7 @@ sys.meta_path.insert(0, NumPyAlone())
 import runpy
 sheet = runpy.run_path(sys.argv[1])
 given, answer, test = json.load(sys.stdin)
-sheet["restart"]()
+sheet["restart"](".")
 sheet["prepare"](given)
 sheet["run"](answer)
 print(json.dumps(sheet["run"](test)))
@@ -263,6 +263,7 @@ def test_the_book_gives_the_same_help_with_numpy_alone(tmp_path):
         input=json.dumps([given, answer, test]),
         capture_output=True,
         text=True,
+        cwd=tmp_path,
     )
     assert done.returncode == 0, done.stderr
     said = json.loads(done.stdout)

@@ -55,4 +55,5 @@ def test_a_mark_stays_within_its_range_and_deductions_start_from_the_top():
 def test_each_built_in_question_has_a_rubric_that_adds_up(path):
     for part in read_sheet(path).written:
         assert sum(item.points for item in rubric_of(part).items) == part.points
-        assert "point" not in part.released.source
+        # A project's brief states its criteria. An answer's cell must not.
+        assert path.stem == "own_project" or "point" not in part.released.source

@@ -15,6 +15,7 @@ from coursekit.workspace import launch, places
 
 LESSON = places.FIRST_LESSON
 FILES = [LESSON, "notebooks/data/table.csv", "exercises/01.ipynb", "solutions/01.ipynb"]
+EXAMPLE = "problems/example.py"
 
 
 @pytest.fixture
@@ -33,9 +34,9 @@ def contents(folder):
 
 def test_solutions_come_only_when_asked_for(course, tmp_path):
     run("init", tmp_path / "mine")
-    assert set(contents(tmp_path / "mine")) == set(FILES[:-1])
+    assert set(contents(tmp_path / "mine")) == {EXAMPLE, *FILES[:-1]}
     run("init", tmp_path / "mine", "--solutions")
-    assert set(contents(tmp_path / "mine")) == set(FILES)
+    assert set(contents(tmp_path / "mine")) == {EXAMPLE, *FILES}
 
 
 def test_a_second_run_adds_what_is_missing_and_keeps_changes(course, tmp_path):
@@ -122,7 +123,7 @@ def test_init_in_the_folder_of_the_lessons_makes_no_second_course(course, tmp_pa
     monkeypatch.chdir(tmp_path / "mine" / "notebooks")
     run("init", ".", "--solutions")
     assert launch.prepare(Path()) == (tmp_path / "mine").resolve()
-    assert set(contents(tmp_path / "mine")) == set(FILES)
+    assert set(contents(tmp_path / "mine")) == {EXAMPLE, *FILES}
 
 
 def test_check_finds_a_sheet_from_the_folder_of_the_lessons(tmp_path, monkeypatch):

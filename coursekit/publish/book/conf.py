@@ -1,5 +1,7 @@
 """Sphinx's settings. build.py gathers the pages, and gives the title."""
 
+from typing import Any
+
 from coursekit.explore.playgrounds import STYLE
 from coursekit.publish import PLAYER
 
@@ -46,3 +48,8 @@ html_js_files = [
 ]
 html_copy_source = False
 html_show_copyright = False
+
+
+def setup(app: Any) -> None:
+    """Sphinx would leave MathJax out of a page whose only formulas are those of a problem."""
+    app.set_html_assets_policy("always")

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 
 from coursekit.sheets.notebook import Cell
-from coursekit.sheets.personal import for_nbgrader
+from coursekit.sheets.personal import for_nbgrader, problem_of
 from coursekit.sheets.records import CALL, filled
 from coursekit.sheets.sheet import Sheet, SheetCell
 
@@ -180,6 +180,8 @@ class Match:
 
     def was_asked_otherwise(self, test: SheetCell) -> bool:
         """Whether the prose that sets a test's task reads otherwise in this copy."""
+        if problem_of(test.cell):  # it states its own task
+            return False
         first = min(self.place[part] for part in [test, *self.answers_behind(test)])
         earlier = (self.place[part] for part in self.sheet.exercises if self.place[part] < first)
         task = self.sheet.parts[max(earlier, default=0) : self.place[test]]

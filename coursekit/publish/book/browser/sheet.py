@@ -18,7 +18,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-COURSE = Path("/course")  # where static/worker.js puts the course's files
+COURSE = Path.cwd()  # static/worker.js puts the course's files there
 MAGIC = re.compile(r"^( *)[%!](?!%).*", re.MULTILINE)
 MAX_PRINTED = 20_000  # characters; an endless loop that prints must not fill the memory
 OLDEST = (3, 11)  # the grader may have this Python, which would refuse newer syntax

@@ -92,7 +92,7 @@ def test_mistakes_get_the_notebooks_messages(served, page, capsys, tmp_path):
     assert "RecursionError" in verdict(answer, "def f(): f()\nf()")
     # What has been deleted is gone, as it will be for the grader.
     assert "NameError" in verdict(answer, "pass")
-    expect(page.get_by_text("This cell needs Matplotlib")).to_have_count(1)
+    expect(page.get_by_text("This cell does not run in a web page")).to_have_count(1)
 
 
 def test_an_endless_loop_is_stopped_and_costs_no_text(served, page):

@@ -16,6 +16,7 @@ from coursekit.workspace.settings import MEMORY, TIMEOUT, settings_of
 DEFAULT_FOLDER = "graded"
 DEFAULTS = {"timeout": TIMEOUT, "memory": MEMORY, "sandbox": True, "scale": False}
 PATHS = ("solution", "submissions", "gradebook", "files")
+WHOLE = "coursekit grade SHEET SUBMISSIONS --out"
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,13 @@ class Command:
         if first.is_dir():
             if out:
                 raise UserError(f"{first} is a folder, and not a sheet. To rerun it, drop --out.")
-            return cls(first, _remembered(first) | given)
+            given = _remembered(first) | given
+            if gone := [given[key] for key in PATHS[:2] if not given[key].exists()]:
+                raise UserError(
+                    f"{first} remembers {gone[0]}, which is not there. If something has moved, run "
+                    f"the whole command, which keeps the marks: {WHOLE} {first}"
+                )
+            return cls(first, given)
         if not submissions:
             raise UserError(
                 "Name a sheet and its submissions, or a grading folder to run again."
@@ -77,7 +84,7 @@ def _remembered(folder: Path) -> dict[str, Any]:
     if not isinstance(state.get("command"), dict):
         raise UserError(
             f"{folder} is from an earlier version, which did not remember its command. Run the "
-            f"whole command once more: coursekit grade SHEET SUBMISSIONS --out {folder}"
+            f"whole command once more: {WHOLE} {folder}"
         )
 
     def found(stored: str) -> Path:

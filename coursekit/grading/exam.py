@@ -18,6 +18,7 @@ from coursekit.problems.exact import tex
 from coursekit.problems.problem import labelled
 from coursekit.problems.ways import WAYS
 from coursekit.workspace import settings
+from coursekit.workspace.places import BOOK_RECORD, PARTS
 
 FORMAT = 1
 RECORD = "exam.json"
@@ -47,6 +48,10 @@ def write_exam(
     if course and not course.is_dir():
         raise UserError(f"{course} is not a folder. With --course, name your course's folder.")
     course = course or enclosing_course(Path.cwd())
+    for folder in (out.resolve(), *out.resolve().parents):
+        is_handed_out = folder.name in PARTS and (folder.parent / settings.SETTINGS).exists()
+        if is_handed_out or (folder / BOOK_RECORD).exists():
+            raise UserError(f"Students get what is in {folder}. Give an --out outside it.")
     if title is None:
         title = f"{settings.settings_of(course).title or 'Classification'}: exam"
     written = written_questions(questions) if questions else []

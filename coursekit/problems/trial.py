@@ -23,6 +23,7 @@ TRIAL_DRAWS = 2_000  # if no seed of a trial needs more, no student's will need 
 TRIAL_SEEDS = 300
 SECONDS = 5  # for all the draws of one seed
 FEW_DRAWS = 5  # if the time ends before these, one draw took it, and not their number
+ESCAPED = re.compile(r"[\a\b\f\r\v]|\t[a-z]")  # what Python makes of \beta, \frac or \times
 NUMBER = re.compile(r"-?\d+")
 
 
@@ -44,6 +45,14 @@ def try_out(source: Source, name: str) -> str:
         raise RecipeError(
             f"{source.place_of(name)}: '{name}' must have the same parts and points in every draw."
         )
+    answers: dict[str, list[str]] = {}
+    for problem in drawn:
+        own = [part.answer for part in problem.parts]
+        if answers.setdefault(problem.statement, own) != own:
+            raise RecipeError(
+                f"{source.place_of(name)}: '{name}' has different answers to the same text, so the "
+                'text lacks a number. Is the f missing before a string such as f"Take {a}."?'
+            )
     # Which seeds share a statement tells of draws that are words, such as "more" or "less".
     statements = [problem.statement for problem in drawn]
     stated = [(NUMBER.findall(text), statements.index(text)) for text in statements]
@@ -106,6 +115,12 @@ def _parts(draft: Any, where: str) -> tuple[Part, ...]:
             made.append(_checked(part))
         except ValueError as error:
             raise RecipeError(f"{where}: in part ({letter}), {error}.") from None
+    texts = [draft.setting, *(t for p in made for t in (p.question, p.working, *p.mistakes))]
+    if any(map(ESCAPED.search, texts)):
+        raise RecipeError(
+            f"{where}: Python has taken a formula's backslash for an escape. "
+            'Put an r before the string, as in rf"$\\frac{{1}}{{2}}$".'
+        )
     return tuple(made)
 
 

@@ -34,6 +34,7 @@ KEPT = (string.ascii_letters + string.digits + "+-/=@()[]").encode() + bytes(ran
 IGNORED = bytes(set(range(256)) - set(KEPT))
 SHEET_LINE = re.compile(rf"{MARKER.pattern}|# (hidden test|test|written): [\d.]+ point".encode())
 NO_SECRET = re.compile(rf"\s*(import |from \S+ import )|.*({MARKER.pattern})|{re.escape(RESERVED)}")
+EXAM_SECRET = re.compile(r"(.*/)?(marking-[A-Z]\.html|exam\.json)")
 MEMBER_LIMIT = 100 * 10**6  # bytes that are searched of one file in an archive
 COMPRESSED: dict[str, Any] = {
     ".gz": gzip.open,
@@ -79,6 +80,11 @@ def refuse_leaks(
 def refuse_exports(leaving: Mapping[str, bytes]) -> None:
     """A script that was made of a sheet has its secrets, even if that sheet is not at hand."""
     for name, content in leaving.items():
+        if EXAM_SECRET.fullmatch(name):
+            raise UserError(
+                f"{name} gives away an exam, and would go out. Move the exam's folder to the top "
+                "of the course. To post a past exam's marking scheme, rename it."
+            )
         if SHEET_LINE.search(content):
             raise UserError(
                 f"{name} has the markers of a solution or of hidden tests, and would go out "

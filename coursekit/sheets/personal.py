@@ -39,6 +39,12 @@ def drawn_for(test: Cell, student_id: str, numbers: str) -> Problem:
     return homework.personal(problem_of(test), student_id, numbers, source)
 
 
+def worked(test: Cell, student_id: str, numbers: str) -> str:
+    """Markdown that states that problem, and solves it."""
+    problem = drawn_for(test, student_id, numbers)
+    return f"**{problem.title}.** {problem.statement}\n\n**Solution.**\n\n{problem.solution}"
+
+
 def problem_of(cell: Cell) -> str:
     """The problem that a test marks, if it marks one."""
     return str(_ours(cell).get("problem", ""))

@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from coursekit.sheets import fences
 from coursekit.sheets.notebook import Cell, mapping
+from coursekit.sheets.personal import ID, form_of, problem_of, worked
 from coursekit.sheets.release import student_version
 from coursekit.sheets.sheet import Sheet, SheetCell
+
+OTHER_NUMBERS = "*Each student had other numbers. Here is one version.*"
 
 
 def with_answers_shown(sheet: Sheet, *, full: bool) -> Sheet:
@@ -22,8 +25,26 @@ def with_answers_shown(sheet: Sheet, *, full: bool) -> Sheet:
 
 def solution_notebook(sheet: Sheet) -> bytes:
     """Of such a sheet. It has no roles, so no command takes it for somebody's work."""
-    parts = [SheetCell(plain := _without_role(part.released), plain) for part in sheet.parts]
-    return student_version(replace(sheet, parts=parts))
+    cells = map(_without_role, _with_problems_worked([part.released for part in sheet.parts]))
+    return student_version(replace(sheet, parts=[SheetCell(cell, cell) for cell in cells]))
+
+
+def _with_problems_worked(cells: list[Cell]) -> list[Cell]:
+    """An example of each problem with personal numbers, in the place of its cells."""
+    examples = {
+        f"{name}_statement": f"{OTHER_NUMBERS}\n\n{worked(cell, 'solution', '')}"
+        for cell in cells
+        if (name := problem_of(cell))
+    }
+    kept = []
+    for cell in cells:
+        if example := examples.get(cell.grade_id):
+            same = {key: cell.raw[key] for key in ("id", "metadata") if key in cell.raw}
+            kept.append(Cell(same | {"cell_type": "markdown", "source": example}))
+        elif cell.grade_id == ID or not (problem_of(cell) or form_of(cell)):
+            kept.append(cell)
+    others = [cell for cell in kept if cell.grade_id != ID]
+    return kept if not examples or any(ID in c.identifiers for c in others) else others
 
 
 def _shown(part: SheetCell, secret_regions: list[str]) -> Cell:

@@ -10,7 +10,10 @@ from difflib import SequenceMatcher
 
 from coursekit.sheets.notebook import Cell
 
-FORMS = "'# answer', '# test: 2 points', '# hidden test: 2 points' or '# written: 2 points'"
+FORMS = (
+    "'# answer', '# test: 2 points', '# hidden test: 2 points', '# written: 2 points', "
+    "'# written: 2 points, secret rubric' or '# project: 20 points'"
+)
 UNIT = r"\s*(?:points?|pts?|marks?)"
 LINE = re.compile(
     rf"""(?:\#+|<!--)\s*
@@ -48,6 +51,7 @@ class NearMiss:
     line: str
     hides: bool  # whether the role that it resembles would keep the cell from students
     has_number: bool
+    may_be_title: bool = False  # then a sheet that is already out can still be graded
 
 
 def read_line(line: str, kind: str) -> RoleLine | None:
@@ -107,6 +111,8 @@ def _resembles(line: str, kind: str) -> NearMiss | None:
         has_number = gives_points or bool(re.match(r"\s*[:,(=–—-]\s*\d", rest))
         goes_on = re.match(r"\s+[^\W\d_]", rest)  # as the comment "# test the model" does
         ends_like_one = not goes_on or re.search(rf"\d{UNIT}\W*$", rest)
+        if gives_points and start["sign"] == "#" and _is_mistyped(word, "project"):
+            return NearMiss(line, True, True, may_be_title=True)
         if any(_is_mistyped(word, role) for role in HIDING):
             is_meant = has_number and (
                 gives_points or start["sign"] or not rest.strip(":0123456789 ")

@@ -218,7 +218,8 @@ def _slip(cell: Cell, *, is_plain: bool, has_roles: bool) -> str:
     if _has_role(cell) and (is_hidden or is_untouched(cell) or not miss.hides):
         return ""
     why = f"its line '{miss.line}' is not understood. Write {roles.FORMS}; or else reword it"
-    if miss.has_number and (is_plain or (cell.kind != "code" and not has_roles)):
+    stops_grading = miss.has_number and not miss.may_be_title
+    if stops_grading and (is_plain or (cell.kind != "code" and not has_roles)):
         raise UserError(why)
     return why if is_plain or (miss.hides and (has_roles or miss.has_number)) else ""
 

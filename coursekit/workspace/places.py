@@ -9,6 +9,7 @@ from coursekit.files.archive import Entry
 MANIFEST = ".coursekit.json"
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 PARTS = ("notebooks", "exercises", "data", "solutions")
+BOOK_RECORD = ".book.json"
 GRADING_RECORD = "grading.json"  # by which a grading folder is known
 CONFIRMED_IDS = "confirmed-ids.csv"  # students' names and ids, which grading keeps in the course
 DEFAULT_FOLDER = "classification-course"

@@ -64,7 +64,11 @@ class Settings:
                         f"{SETTINGS}: '{key}' lists '{entry}', which may mean several sheets. "
                         f"Name each, as in '{names[0]}'."
                     )
-                found[names[0]] = key == "full_solutions"
+                is_full = key == "full_solutions"
+                if found.setdefault(names[0], is_full) != is_full:
+                    raise UserError(
+                        f"{SETTINGS}: '{entry}' is in both 'solutions' and '{key}'. Keep one."
+                    )
         return found
 
 
@@ -90,7 +94,7 @@ def parse_settings(content: bytes, path: Path) -> Settings:
     except tomllib.TOMLDecodeError as error:
         raise UserError(
             f"{path} cannot be read: {error}. Give each key once, and put names in straight "
-            'quotes, as in out = ["week1", "week2"].'
+            'quotes, as in out = ["week1", "week2"]. In a path, write / for a backslash.'
         ) from None
     except UserError as error:
         raise UserError(f"{path}: {error}") from None

@@ -91,3 +91,12 @@ def test_a_students_file_gives_way_only_to_one_that_the_sheet_uses():
         mock.save(Path("subs/ada", name), own)
     hand_in(source, answer="from mine import f\nassert open('given.csv').read() == 'ours'")
     assert totals(SHEET, "subs") == {"ada": "2"}
+
+
+def test_a_rerun_says_what_to_do_if_the_sheet_has_moved():
+    mock.save(Path(SHEET), source := sheet())
+    hand_in(source)
+    totals(SHEET, "subs")
+    moved = Path(SHEET).rename("course/exercises/first.ipynb")
+    assert "SHEET SUBMISSIONS --out graded/week1" in mock.refused("grade", "graded/week1")
+    assert totals(moved, "subs", "--out", "graded/week1") == {"ada": "2"}

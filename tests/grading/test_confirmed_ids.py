@@ -79,6 +79,12 @@ def test_over_two_weeks():
     assert lines == ["id;student;note", "a17;ada;asked her", "b23;ben;"]
 
 
+def test_a_confirmed_id_does_not_hide_a_copy_of_its_owners_work():
+    mock.save(TABLE, "student,id\nzoe,cleo\n")
+    week("week2", cleo="cleo", zoe="cleo")
+    assert "which cleo typed too" in reviews("week2")["zoe"]
+
+
 def test_the_table_is_neither_handed_out_nor_listed():
     mock.save(Path("course/exercises/week1.ipynb"), SHEET)
     for place in TABLE, Path("course/exercises/extra/week2", TABLE.name):

@@ -123,8 +123,25 @@ def test_a_sheet_carries_its_problem_through_grading_and_a_correction(course):
         ]
 
     assert grades() == [("2", ""), ("0", "")]
+    feedback = Path("graded/feedback/ben.html").read_text("utf-8").partition("with your numbers")[2]
+    assert recall_in(feedback) == recall_in(solved(first, "ben")[1]) and "it finds" in feedback
     save(course / FILE, RECIPE.replace("(5, 40)", "(41, 60)"))
     assert all(total == "0" and "been corrected" in why for total, why in grades())
+
+
+def test_a_posted_solution_works_an_example_of_its_problem(course):
+    save(course / "course.toml", "solutions = ['week1']")
+    (text,) = mock.sources(json.loads(pack(course)[0]["solutions/week1.ipynb"]))
+    recall = recall_in(text)
+    assert f"{{{recall.numerator}}}{{{recall.denominator}}}" in text.partition("Solution")[2]
+
+
+def test_an_exam_never_lies_among_what_students_get(course):
+    save(course / "course.toml", "")
+    assert "Students get" in refused(*EXAM, "--out", course / "exercises/midterm")
+    assert run(*EXAM).status == 0
+    Path("midterm").rename(course / "notebooks/midterm")
+    assert "gives away an exam" in refused("init", "h.zip", "--from", course)
 
 
 def test_only_other_numbers_count_as_a_correction(course):
@@ -165,6 +182,8 @@ def test_an_exam_with_an_own_problem_and_a_written_question(course):
         ("found + missed)", "0)", "line 10 (recall = Fraction(found, 0)): ZeroDivisionError"),
         ("(dice):", "(dice)", "line 6 (def screening_recall(dice)): SyntaxError"),
         ("dice.integer(5, 40)", "__import__('random').randint(5, 40)", "other numbers each time"),
+        ('f"A test', '"A test', "different answers to the same text"),
+        ("What is its", "$\\frac12$ of its", "Put an r before the string"),
         ("points=2", "points=found", "the same parts and points"),
         ("    return Draft(", "    Draft(", "must end with return Draft"),
         (f"[{NAME}]", "[]", "not listed as a problem"),

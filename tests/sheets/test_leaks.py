@@ -58,6 +58,7 @@ def handed_out():
         *map(cell, ["# hidden test: 2\nS", "# test: 2 points, hidden\nS", "# anwser\nS = 1"]),
         *map(cell, ["# hiden test: 2 points, id: b\nS", "# answer to (b)\nS = 1", "# Solution\nS"]),
         *map(cell, ["# Q2 answer\nS", "# hidden\nS", '"""hidden test: 2 points"""\nS']),
+        *map(text, ["# Project: 3 points\nS", "# projet: 3 points\nS"]),
         *map(text, ["\\# written: 2 points\nS", "# 2 points, written\nS"]),
         *map(cell, ["import os\n# hidden test: 2\nS", "# problem line_margin, 2 points"]),
         *map(cell, ["# hidden tests for hinge\nS", "# answer, id g\nS = 1", "# test: 2 pionts\nS"]),

@@ -112,6 +112,8 @@ def test_a_posted_solution_may_not_hold_the_answer_of_another_sheet(course):
         ("out = [“week1”]", "straight quotes"),
         ("out = ['week 1']", "Did you mean 'week1'"),
         ("out = []", "no notebook"),
+        ("solutions = ['week1']\nfull_solutions = ['week1']", "Keep one"),
+        ('[grading]\ngradebook = "C:\\Users"', "backslash"),
         ("solutions = true", "a list"),
         ("solutions = ['week*']", "Name each"),
         ("solutions = ['01_lines']", "no such sheet"),

@@ -51,9 +51,11 @@ def doubts_about_copying(
         copied = _copied_answers(entries, problems, ids, numbers[student] or "")
         for exercise, (claimed, *_) in entries.items():
             whose = sorted({owner for form in _forms(claimed) for owner in owners.get(form, [])})
+            others = sorted(typists[frozenset(_forms(claimed))] - {student})
             if student not in whose:
-                others = sorted(typists[frozenset(_forms(claimed))] - {student})
                 doubts[student, exercise] = _foreign(claimed, whose, others)
+            elif rivals := [other for other in others if other in whose]:  # by a confirmed id
+                doubts[student, exercise] = _foreign(claimed, [], rivals)
             elif exercise in copied:
                 doubts[student, exercise] = copied[exercise]
     return doubts
@@ -93,7 +95,7 @@ def _copied_answers(
     best = max(evidence, key=lambda other: sum(evidence[other].values()), default="")
     if not best or len(ids) * CHANCE ** sum(evidence[best].values()) > UNLIKELY:
         return {}
-    doubt = f"its answers are wrong for its own numbers, but right for those of {ids[best]}"
+    doubt = f"the answers are wrong for this student's numbers, but right for those of {ids[best]}"
     return dict.fromkeys(evidence[best], doubt)
 
 

@@ -15,6 +15,7 @@ from coursekit.files import storage
 from coursekit.files.tables import number
 from coursekit.grading.marking.entries import Marks
 from coursekit.grading.marking.folder import GradingFolder
+from coursekit.grading.marking.other_numbers import numbers_in
 from coursekit.grading.marking.reasons import unticked
 from coursekit.grading.marking.regrades import Regrades
 from coursekit.grading.marking.results import Result
@@ -23,6 +24,7 @@ from coursekit.grading.marking.roster import file_name
 from coursekit.grading.marking.scores import Score
 from coursekit.grading.marking.versions import ADJUSTMENT
 from coursekit.grading.pages.typeset import typeset
+from coursekit.sheets.personal import problem_of, worked
 from coursekit.sheets.rubric import question_of, rubric_of
 from coursekit.sheets.sheet import Sheet, SheetCell
 
@@ -76,6 +78,7 @@ def write_feedback(
             "points": score.points[part.id],
             "asked": question_of(part, sheet) if part.is_written else [],
             "verdict": result.tests.get(part.id),
+            "worked": _worked(part, result) if is_final else "",
             "answer": result.shown(part.id) if part.is_project else result.written.get(part.id),
             "entry": marks.entry(result.student, part.id),
             "automatic": score.automatic[part.id],
@@ -94,6 +97,14 @@ def write_feedback(
         exercises=exercises,
         overall=marks.entry(result.student, ADJUSTMENT),
     )
+
+
+def _worked(test: SheetCell, result: Result) -> str:
+    """A problem that the student got wrong, solved with their numbers."""
+    verdict = result.tests.get(test.id)
+    if not (problem_of(test.cell) and verdict and verdict.typed) or verdict.status == "passed":
+        return ""
+    return worked(test.cell, verdict.typed[0], numbers_in(result) or "")
 
 
 def write_exercises(folder: GradingFolder, sheet: Sheet, scores: list[Score], marks: Marks) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from coursekit.files import storage
 from coursekit.files.errors import UserError
-from coursekit.workspace.places import PARTS
+from coursekit.workspace.places import BOOK_RECORD, PARTS
 
-RECORD, FORMAT = ".book.json", 1
+FORMAT = 1
 
 
 def refuse_unfit(out: Path, course: Path) -> None:
@@ -26,7 +26,7 @@ def replace(out: Path, site: Path) -> None:
         if (out / name).exists() and (out / name).read_bytes() != (site / name).read_bytes():
             raise UserError(f"{out / name} is not the book's, and would be lost. Move it away.")
     # So that after an interruption the next build still knows every file.
-    storage.write_record(out / RECORD, FORMAT, {"files": sorted(old | new)})
+    storage.write_record(out / BOOK_RECORD, FORMAT, {"files": sorted(old | new)})
     for name in old - new:
         (out / name).unlink()
         for folder in Path(name).parents[:-1]:
@@ -35,7 +35,7 @@ def replace(out: Path, site: Path) -> None:
     for name in new:
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(site / name, out / name)
-    storage.write_record(out / RECORD, FORMAT, {"files": sorted(new)})
+    storage.write_record(out / BOOK_RECORD, FORMAT, {"files": sorted(new)})
 
 
 def _visible_files(out: Path) -> set[str]:
@@ -44,5 +44,5 @@ def _visible_files(out: Path) -> set[str]:
 
 def _earlier_files(out: Path) -> set[str]:
     present = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
-    record = storage.read_record(out / RECORD, FORMAT) or {}
+    record = storage.read_record(out / BOOK_RECORD, FORMAT) or {}
     return present.intersection(map(str, record.get("files", [])))

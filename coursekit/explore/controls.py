@@ -7,6 +7,8 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
+from coursekit.explore.text_box import TextBox
+
 LOOK = {"style": {"description_width": "130px"}, "layout": {"width": "auto", "max_width": "600px"}}
 # Two abreast where there is room, so that controls, picture and caption fit a laptop's screen.
 PANEL = {"grid_template_columns": "repeat(auto-fit, minmax(min(390px, 100%), 1fr))"}
@@ -48,7 +50,7 @@ class Text:
     positions: Sequence[str]
 
     def widget(self) -> ipywidgets.ValueWidget:
-        return ipywidgets.Text(self.positions[0], description=self.label, **LOOK)
+        return TextBox(value=self.positions[0], description=self.label, layout=LOOK["layout"])
 
 
 Control = Slider | Choice | Text

@@ -14,6 +14,7 @@ from IPython.display import display
 
 from coursekit import problems
 from coursekit.explore.controls import view_of
+from coursekit.explore.text_box import TextBox
 from coursekit.problems.catalogue import other_ways, renewed
 from coursekit.problems.problem import folded, labelled
 
@@ -70,11 +71,10 @@ class Practice:
         for label, part in labelled(problem):
             if not part.shape:
                 continue
-            box = ipywidgets.Text(
+            box = TextBox(
                 description=label or "Answer",
                 placeholder=part.shape,
                 continuous_update=False,  # judge on Enter, and not half an answer
-                style={"description_width": "2em" if label else "4em"},
                 layout={"width": "24em", "max_width": "100%"},
             )
             box.observe(self._judge, names="value")

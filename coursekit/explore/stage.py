@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from coursekit.plots.canvas import COLORS, figure
+from coursekit.plots.layout import enlarge_labels
 
 MAX_BACKGROUNDS = 32  # each takes about 1.5 MB
 
@@ -28,10 +29,12 @@ class Stage:
             _clear(ax)
         caption = draw(self.axes)
         if not self._backgrounds:
+            enlarge_labels([self.figure])
             # Lay out the first scene and keep that layout, so that the picture never jumps.
             self.figure.draw_without_rendering()
             self.figure.set_layout_engine("none")
         scene = [a for ax in self.figure.axes for a in [*_contents(ax), ax.title]]
+        enlarge_labels(scene)
         self._draw_background(scene)
         for ax in self.figure.axes:
             ax.title.set_y(1.0)  # Matplotlib misplaces a title that was hidden while it drew

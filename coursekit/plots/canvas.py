@@ -10,6 +10,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from coursekit.plots.layout import LABELS, enlarge_labels, layout_of
+
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#999999", "#000000")
 """Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness."""
 
@@ -30,12 +32,14 @@ def figure(
     axes = fig.subplots(rows, columns, **options)
     for ax in fig.axes:
         ax.set_prop_cycle(color=COLORS)
+        ax.tick_params(labelsize=LABELS)  # now, so that fewer ticks are chosen
         ax.spines[["top", "right"]].set_visible(False)
     return fig, axes
 
 
 def show(fig: Figure, alt: str) -> None:
     """Display the figure. `alt` says in a sentence what it shows."""
+    enlarge_labels([fig])
     fig.canvas.draw()
     data, metadata = picture(fig, alt)
     display(data, metadata=metadata, raw=True)
@@ -47,4 +51,5 @@ def picture(fig: Figure, alt: str, *, quick: bool = False) -> tuple[dict, dict]:
     file = io.BytesIO()
     pixels.convert("RGB").save(file, "PNG", compress_level=1 if quick else 6)
     png = base64.b64encode(file.getvalue()).decode("ascii")
-    return {"image/png": png, "text/plain": alt}, {"image/png": {"alt": alt}}
+    about = {"alt": alt} if quick else {"alt": alt, **layout_of(fig)}
+    return {"image/png": png, "text/plain": alt}, {"image/png": about}

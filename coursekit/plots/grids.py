@@ -9,6 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 
 from coursekit.core.validation import as_matrix, check_integer
 from coursekit.plots.canvas import COLORS
+from coursekit.plots.layout import LABELS
 from coursekit.plots.text import caption, plain_names
 
 SIGNED = LinearSegmentedColormap.from_list("signed", [COLORS[0], "white", COLORS[1]])
@@ -38,7 +39,7 @@ def confusion(
     # Pale enough for black text. Cells stretch, or long names would leave only a small square.
     wordy = len("".join(names)) > 24 and max(map(len, names)) > 3
     ax.imshow(0.6 * shade, cmap=SIGNED, vmin=-1, vmax=1, aspect="auto" if wordy else "equal")
-    size = min(10, 140 / K)
+    size = min(LABELS, 140 / K)
     for true, predicted in np.argwhere(counts):
         text = np.format_float_positional(counts[true, predicted], precision=2, trim="-")
         weight = "normal" if true == predicted else "bold"
@@ -83,8 +84,6 @@ def images(
         ax.imshow(picture, cmap=colours, vmin=low, vmax=high, extent=(left, right, bottom, top))
         ax.fill([left, right, right, left], [top, top, bottom, bottom], fill=False, color="0.75")
         if titles is not None:
-            ax.text(
-                left + 0.5, top - 0.03, caption(titles[i]), ha="center", va="bottom", fontsize=9
-            )
+            ax.text(left + 0.5, top - 0.03, caption(titles[i]), ha="center", va="bottom")
     ax.set(xlim=(-GAP, columns * (1 + GAP)), ylim=(bottom + GAP, -above))
     ax.set_axis_off()

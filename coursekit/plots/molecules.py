@@ -46,7 +46,7 @@ def molecule(ax: Axes, graph: Graph, *, matches: Iterable[Match] = (), reach: fl
     ax.add_collection(LineCollection(segments, colors="black", linestyles=styles or "-", zorder=2))
     for (x1, x2), label in zip(at, graph.nodes, strict=True):
         color = ATOM_COLORS.get(label, COLORS[2])
-        ax.text(x1, x2, plain(label), color=color, ha="center", va="center_baseline", fontsize=11)
+        ax.text(x1, x2, plain(label), color=color, ha="center", va="center_baseline")
     half = np.maximum(abs(at).max(axis=0, initial=0) + 0.5, [reach, 0.7 * reach])
     ax.set(xlim=(-half[0], half[0]), ylim=(-half[1], half[1]), aspect="equal")
     ax.set_title(plain(graph.name, 60))

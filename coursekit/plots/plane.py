@@ -72,7 +72,7 @@ def samples(
     if legend:
         spots = (X - [left, bottom]) / [right - left, top - bottom]
         corner = _emptiest_corner(spots, len(classes)) if legend is True else legend
-        ax.legend(loc=corner, fontsize=9, handletextpad=0.3)  # type: ignore[call-overload]
+        ax.legend(loc=corner, handletextpad=0.3)  # type: ignore[call-overload]
 
 
 def _emptiest_corner(spots: Matrix, entries: int) -> str:

@@ -49,7 +49,7 @@ def lifted(
     ax.set_zlim(low[2], high[2])
     ax.locator_params(nbins=4)
     ax.view_init(elev=9, azim=-55)
-    ax.legend(loc="upper left", fontsize=9, handletextpad=0.3)
+    ax.legend(loc="upper left", handletextpad=0.3)
 
 
 def _bowl(ax: Any, w: Vector, b: float, floor: float, top: float) -> None:

@@ -32,7 +32,7 @@ def score_histogram(ax: Axes, y: Any, scores: Any, *, bins: Any = 40, names: Any
         bars = ax.stairs(counts / counts.sum(), edges, fill=True, linewidth=1, label=name)
         bars.set(facecolor=(COLORS[k], 0.35), edgecolor=COLORS[k], hatch=["", "///"][k])
     ax.set(xlabel="score", ylabel="share of its class")
-    ax.legend(loc="upper left", fontsize=9)
+    ax.legend(loc="upper left")
 
 
 def roc_curve(ax: Axes, y: Any, scores: Any, *, positive: Any = None, **style: Any) -> None:
@@ -84,5 +84,5 @@ def _curve(ax: Axes, across: Any, up: Any, corner: Any, style: dict[str, Any]) -
     (line,) = ax.plot(across, up, **(style | named))
     ax.set(xlim=UNIT, ylim=UNIT, aspect="equal")
     if named:
-        ax.legend(loc=corner, fontsize=9)
+        ax.legend(loc=corner)
     return line

@@ -11,6 +11,7 @@ from PIL import Image
 
 from coursekit.explore.controls import Control, Slider, Text
 from coursekit.explore.mechanism import Explorer
+from coursekit.plots.layout import layout_of
 from coursekit.publish.frames import Input, save_picture
 from coursekit.publish.thinning import numbers_in, thin
 
@@ -46,7 +47,7 @@ def draw(
 
     explorer.paint()  # the first scene decides the layout, here as in the notebook
     canvas: Any = explorer.stage.figure.canvas
-    pictures, captions = [], []
+    layout, pictures, captions = layout_of(explorer.stage.figure), [], []
     for positions in itertools.product(*grid.values()):
         values = dict(zip(grid, positions, strict=True))
         try:
@@ -62,6 +63,7 @@ def draw(
         "alt": explorer._alt,
         "width": width,
         "height": height,
+        "layout": layout,
     }
 
 

@@ -6,7 +6,7 @@ import json
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
@@ -59,6 +59,7 @@ class Frames:
     alt: str
     width: int
     height: int
+    layout: dict[str, Any]  # as `layout_of` gives it
 
     @property
     def start(self) -> int:

@@ -22,7 +22,6 @@ CLASSES = ("circles", "triangles", "squares")
 
 # A fit that would never end, or not for seconds, must not hold up a drag.
 PERCEPTRON_VISITS = 6000  # passes times points
-SMO_STEPS = 2000
 
 CLASSIFIERS = {
     GaussianClassifier: "Gaussian classifier",
@@ -73,7 +72,7 @@ def samples(state: State) -> tuple[Matrix, Indices]:
     return points[:, :2], points[:, 2].astype(int)
 
 
-def estimator(state: State, solver: str) -> tuple[Any, list[str]]:
+def estimator(state: State) -> tuple[Any, list[str]]:
     """The chosen model, not yet fitted, and the names of the controls that have a say in it."""
     model = KINDS[state["classifier"]]()
     known = model.get_params()
@@ -85,8 +84,6 @@ def estimator(state: State, solver: str) -> tuple[Any, list[str]]:
     if "max_epochs" in known:
         visits = PERCEPTRON_VISITS // max(len(state["points"]), 1)
         options["max_epochs"] = min(known["max_epochs"], visits)
-    if "solver" in known and solver == "textbook":
-        options |= {"solver": solver} | ({"max_iter": SMO_STEPS} if "kernel" in known else {})
     model.set_params(**options)
     if len(set(samples(state)[1])) > 2 and type(model) not in (
         GaussianClassifier,

@@ -17,9 +17,13 @@ from coursekit.selection import StratifiedKFold
 CELLS = 12  # of the grid that finds the regions, to one square of the plane: about 6 pixels each
 FOLDS = 5
 NOTHING = "–"
+UNFINISHED = (
+    "The solver could not prove its fit to be the best one, so none is drawn. "
+    "Lower C, γ or the degree."
+)
 
 
-def scene(state: State, solver: str = "auto") -> dict[str, Any]:
+def scene(state: State) -> dict[str, Any]:
     """Fit the chosen model to the points.
 
     ``regions`` has loops around each class's region, and ``margins`` around f > −1 and f > +1.
@@ -27,7 +31,7 @@ def scene(state: State, solver: str = "auto") -> dict[str, Any]:
     ``used`` names the controls that matter, and ``code`` makes the same model.
     """
     X, y = samples(state)
-    model, used = estimator(state, solver)
+    model, used = estimator(state)
     blank: dict[str, Any] = {"regions": [], "margins": [], "rings": [], "crosses": []}
     blank |= {"used": used, "code": repr(model), "training": NOTHING}
     if len(y) == 0:
@@ -43,6 +47,8 @@ def scene(state: State, solver: str = "auto") -> dict[str, Any]:
     except NotSeparableError as error:
         crosses = [] if error.point is None else [error.point.tolist()]
         return blank | {"crosses": crosses, "caption": _no_margin(error, len(set(y)))}
+    if _is_unfinished(model):
+        return blank | {"caption": UNFINISHED}
     regions = _regions(model, state["unit"])
     support = _support(model, y)
     return blank | {
@@ -54,7 +60,7 @@ def scene(state: State, solver: str = "auto") -> dict[str, Any]:
     }
 
 
-def cross_validated(state: State, solver: str = "auto") -> str:
+def cross_validated(state: State) -> str:
     """The mean accuracy on held-out folds. There are fewer folds if a class has too few points."""
     X, y = samples(state)
     sizes = np.unique(y, return_counts=True)[1]
@@ -62,16 +68,23 @@ def cross_validated(state: State, solver: str = "auto") -> str:
         return NOTHING
     if (folds := min(FOLDS, int(sizes.min()))) < 2:
         return "needs 2 of each class"
-    model, _ = estimator(state, solver)
-    try:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            scores = [  # as `cross_val_score` gives them, but that needs joblib
-                model.fit(X[train], y[train]).score(X[test], y[test])
-                for train, test in StratifiedKFold(folds).split(X, y)
-            ]
-    except NotSeparableError:
-        return NOTHING
+    model, _ = estimator(state)
+    scores = []  # as `cross_val_score` gives them, but that needs joblib
+    for train, test in StratifiedKFold(folds).split(X, y):
+        try:
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                scores.append(model.fit(X[train], y[train]).score(X[test], y[test]))
+        except NotSeparableError:
+            return NOTHING
+        if _is_unfinished(model):
+            return NOTHING
     return f"{np.mean(scores):.1%} ({folds} folds)"
+
+
+def _is_unfinished(model: Any) -> bool:
+    """A perceptron that never stops is worth seeing. Half of a search for an optimum is not."""
+    parts = [p for p in getattr(model, "estimators_", [model]) if not hasattr(p, "n_updates_")]
+    return any(hasattr(p, "certificate_") and not p.certificate_.converged for p in parts)
 
 
 def _regions(model: Any, unit: float) -> list[list[list]]:
@@ -118,8 +131,6 @@ def _remarks(model: Any, n_support: int, n: int) -> list[str]:
         remarks.append("Dashes mark the margin boundaries, f = ±1.")
         if length := np.linalg.norm(getattr(model, "coef_", 0)).round(6):
             remarks.append(f"The margin 1/‖w‖ is {1 / length:.2f}.")
-    if not finished:
-        remarks.append("The solver was cut off, so this may not be the optimum.")
     return remarks or ["Each region is tinted in the colour of the class that is predicted there."]
 
 

@@ -13,6 +13,7 @@
  * @typedef {object} Host
  * @property {(task: "scene" | "cross_validated", state: State) => Promise<any>} ask
  * @property {() => string} waiting what to say when an answer is slow to come
+ * @property {(now: Partial<Shown>) => void} [keep] told of each change, and of its answers
  */
 
 const SQUARE = 66; // of the grid, in the picture's own pixels
@@ -284,6 +285,7 @@ class Playground {
     this.state = { ...this.state, ...changes };
     this.#showState();
     this.panel.validated.textContent = "…";
+    this.host.keep?.({ state: this.state });
     this.#follow();
   }
 
@@ -358,7 +360,9 @@ class Playground {
       this.caption.textContent = `The cross-validation failed. ${error.message}`;
       return "–";
     });
-    if (asked === this.state) this.panel.validated.textContent = text;
+    if (asked !== this.state) return;
+    this.panel.validated.textContent = text;
+    this.host.keep?.({ state: asked, scene: this.scene, validated: text });
   }
 
   /** The number of the nearest point, or −1. @param {Point} place @param {number} within */
@@ -519,7 +523,11 @@ export default {
         new Promise((resolve, reject) => {
           const id = Math.random();
           open.set(id, ({ answer, error }) => (error ? reject(new Error(error)) : resolve(answer)));
-          model.send({ id, view, task, state });
+          try {
+            model.send({ id, view, task, state });
+          } catch {
+            reject(new Error("The kernel was restarted. Run this cell again."));
+          }
         }),
       waiting: () => "Waiting for the kernel. If it was restarted, run this cell again.",
     });

@@ -81,9 +81,9 @@ def setup() -> dict[str, Any]:
     }
 
 
-def fitted(state: State, solver: str = "auto") -> dict[str, Any]:
+def fitted(state: State) -> dict[str, Any]:
     """A state with all its answers, so that the script can show it without a question."""
-    scene, validated = fitting.scene(state, solver), fitting.cross_validated(state, solver)
+    scene, validated = fitting.scene(state), fitting.cross_validated(state)
     return {"state": state, "scene": scene, "validated": validated}
 
 

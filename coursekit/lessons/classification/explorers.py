@@ -67,8 +67,8 @@ def error_cost() -> Explorer:
         counts.plot(missed, "^-", color=COLORS[1], label="men called female")
         highlight(counts, [[k, false[k]], [k, missed[k]]])
         counts.set(xlabel="cost $c$ of calling a man female", ylabel="errors in the training set")
-        counts.set_xticks(range(len(COSTS)), [f"{c:g}" for c in COSTS], fontsize=8)
-        counts.legend(loc="upper center", fontsize=9)
+        counts.set_xticks(range(len(COSTS)), [f"{c:g}" for c in COSTS])
+        counts.legend(loc="upper center")
         return f"c = {cost:g}: {missed[k]} men called female, {false[k]} women called male."
 
     return Explorer(

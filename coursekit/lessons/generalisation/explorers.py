@@ -80,7 +80,7 @@ def margin_and_dimension() -> Explorer:
         ax.axvline(svm.margin_, color="black", linestyle="--", label="nearest training sample")
         ax.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.2 * bars.max()))
         ax.set(xlabel=r"geometric margin $y f(x) / \|w\|$", ylabel="share of new samples")
-        ax.legend(loc="upper left", fontsize=9)
+        ax.legend(loc="upper left")
         return (
             f"The {TRAINING} training samples are separated with the margin {svm.margin_:.2f}. "
             f"Error on new samples: {np.mean(margins <= 0):.0%}."

@@ -16,12 +16,13 @@ from pathlib import Path
 
 from coursekit.files.errors import UserError
 from coursekit.publish.book import folder
-from coursekit.publish.book.contents import FILES, FRONT, Book, read_book
+from coursekit.publish.book.contents import FILES, FRONT, REVIEW, Book, read_book
 from coursekit.publish.book.front import HANDOUT, front_page, toctree
 from coursekit.publish.book.lessons import Explorers, draw_explorers, write_decks
 from coursekit.publish.book.pages import adapt_markdown, adapt_notebook
 from coursekit.publish.book.python import install_python
 from coursekit.publish.book.reference import MODULE_HEADING, link_names, module_page
+from coursekit.publish.book.review import review_page
 from coursekit.publish.book.search import write_index
 from coursekit.workspace.update import packed
 
@@ -57,7 +58,7 @@ def build(
         (site / "figures").mkdir()
         decks = write_decks(book, copy, site, explorers)
         _write_all(source, _pages(book, copy, site / "figures", explorers, decks))
-        _write_all(site / FILES, book.files)
+        _write_all(site / FILES, book.course.files | book.files)
         _run_sphinx(book, source, site)
         write_index(book, site)
         _copy_mathjax(site / "_static")
@@ -76,17 +77,19 @@ def _pages(
     book: Book, copy: Path, figures: Path, explorers: Explorers, decks: Mapping[str, str]
 ) -> dict[str, bytes]:
     """What Sphinx reads. The notebooks' pictures are saved in `figures`."""
-    pages = {f"{FRONT}.md": front_page(book)}
+    with contextlib.chdir(copy):  # where the course's own problems are found
+        review = review_page(book)
+        pages = {f"{REVIEW}.md": review} if review else {}
+        for name in book.notebooks:
+            text = adapt_notebook(book, name, figures, explorers.get(name, {}), decks.get(name, ""))
+            pages[f"{book.addresses[name]}.ipynb"] = text
+    pages[f"{FRONT}.md"] = front_page(book, has_review=bool(review))
     for name in book.pages:
         text = adapt_markdown(book, name, Path(name).stem)
         if modules := MODULE_HEADING.findall(text):
             text = f"{link_names(text)}\n{toctree([f'api/{module}' for module in modules])}\n"
             pages |= {f"api/{module}.rst": module_page(module) for module in modules}
         pages[f"{book.addresses[name]}.md"] = text
-    with contextlib.chdir(copy):  # where the course's own problems are found
-        for name in book.notebooks:
-            text = adapt_notebook(book, name, figures, explorers.get(name, {}), decks.get(name, ""))
-            pages[f"{book.addresses[name]}.ipynb"] = text
     return {name: text.encode(errors="replace") for name, text in pages.items()}
 
 

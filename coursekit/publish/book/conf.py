@@ -35,15 +35,20 @@ html_theme_options: dict[str, list[str]] = {"top_of_page_buttons": []}
 templates_path = ["templates"]
 html_static_path = ["static", *map(str, [*PLAYER, STYLE])]
 exclude_patterns = ["*.d.ts"]
-html_css_files = ["book.css", "explorer.css", "work.css", "playground.css"]
+html_css_files = ["book.css", "explorer.css", "work.css", "memory.css", "playground.css"]
 html_js_files = [
     "formulas.js",
     "explorer.js",
+    "memory.js",
+    "saving.js",
+    "progress.js",
     "python.js",
     "editor.js",
     "sheet.js",
     "problems.js",
+    "review.js",
     "playground.js",
+    "figures.js",
     "access.js",
 ]
 html_copy_source = False

@@ -14,7 +14,7 @@ from coursekit.workspace.course import Course, read_course
 from coursekit.workspace.places import PARTS, is_notebook
 from coursekit.workspace.settings import SETTINGS
 
-FRONT = "index"
+FRONT, REVIEW = "index", "review"
 FILES = "files"  # the site's folder for data, helpers and pictures
 # The notebooks' folders in the order of the sidebar, with a heading and a word for one of them.
 SECTIONS = {
@@ -24,7 +24,7 @@ SECTIONS = {
     "solutions": ("Solutions", "Solution"),
     "data": ("Data", "Data"),
 }
-RESERVED = {FRONT, "search", "genindex", "py-modindex"}  # Sphinx writes these pages
+RESERVED = {FRONT, REVIEW, "search", "genindex", "py-modindex"}
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 

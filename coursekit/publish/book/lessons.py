@@ -7,6 +7,7 @@ from joblib import cpu_count
 
 from coursekit.files.errors import UserError
 from coursekit.publish.book.contents import Book
+from coursekit.publish.book.playground import playground_markup
 from coursekit.publish.frames import Frames
 from coursekit.publish.notebook import NotebookFailed, explorer_frames, is_explorer_output
 from coursekit.publish.slides.deck import Deck, write_shared
@@ -54,7 +55,8 @@ def write_decks(book: Book, copy: Path, site: Path, explorers: Explorers) -> dic
         if deck.slides:
             stem = book.addresses[name].removeprefix("notebooks/").replace("/", ".")
             deck.path = Path(f"{stem}.ipynb")  # which names its page
-            page = deck.write(site / "slides", explorers.get(name, {}), site / "figures")
+            frames = explorers.get(name, {})
+            page = deck.write(site / "slides", frames, site / "figures", playground_markup)
             addresses[name] = page.relative_to(site).as_posix()
     if addresses:
         write_shared(site / "slides")

@@ -23,3 +23,8 @@ def macros(name: str) -> Any:
 def raw_cell(markup: str) -> Any:
     """A cell that appears in the page as this HTML."""
     return nbformat.v4.new_raw_cell(str(markup), metadata={"format": "text/html"})
+
+
+def raw_block(markup: str) -> str:
+    """The same for a Markdown page."""
+    return f"~~~~~~~~{{raw}} html\n{markup}\n~~~~~~~~"

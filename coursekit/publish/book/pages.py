@@ -3,26 +3,29 @@
 import base64
 import html
 import io
+import json
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import nbformat
 from PIL import Image
 
-from coursekit.publish.book.contents import Book
+from coursekit.publish.book.contents import FILES, Book
 from coursekit.publish.book.headings import with_one_title
 from coursekit.publish.book.links import Links
+from coursekit.publish.book.passages import JUPYTER, for_the_book
 from coursekit.publish.book.playground import playground_markup
-from coursekit.publish.book.problems import answerable
-from coursekit.publish.book.sheets import workable
+from coursekit.publish.book.sheets import with_exercises, workable
 from coursekit.publish.frames import Frames, save_picture
 from coursekit.publish.notebook import is_explorer_output
 from coursekit.sheets.notebook import Cell, cells_of, joined, mapping, parse
 from coursekit.workspace.places import is_solution
 
 SUMMARY = re.compile(r"<summary>.*?</summary>", flags=re.DOTALL)
+REVIEW = re.compile(r"(?ms)^<!-- *review:.*?-->")
 ROW_OF_LINKS = re.compile(r"(?m)^(?!#).*? · ")
 # In the place of the notebook's own, whose saved widgets would fetch scripts from another host.
 METADATA = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
@@ -62,14 +65,15 @@ def adapt_notebook(
     for cell, text in zip(prose, texts, strict=True):
         cell.source = text
     opening = [nbformat.v4.new_markdown_cell(title)] if title else []
-    if deck:
-        first = opening[0] if title else next(c for c in prose if re.search("(?m)^# ", c.source))
-        has_row = not title and ") · [" in originals[0].source
-        first.source = _with_slides(first.source, top + deck, has_row=has_row)
     if any(cell.nbgrader.get("solution") for cell in originals):
         cells = workable(book, name, cells, has_title=not title)
     else:
-        cells = [shown for cell in cells for shown in answerable(cell)]
+        row = [f'<a href="{top}{deck}">Slides</a>'] * bool(deck)
+        row.append(f'<a href="{top}{FILES}/{quote(name)}" download>Download</a>')
+        first = opening[0] if title else next(c for c in prose if re.search("(?m)^# ", c.source))
+        has_row = not title and ") · [" in originals[0].source
+        first.source = _with_links(first.source, " · ".join(row), has_row=has_row)
+        cells = with_exercises(name, cells, originals)
     notebook = nbformat.v4.new_notebook(metadata=METADATA)
     notebook.cells = [*opening, *cells]
     return nbformat.v4.writes(notebook)
@@ -77,6 +81,8 @@ def adapt_notebook(
 
 def _tidy(cell: Cell) -> Any:
     """A cell that is valid, whichever editor saved it."""
+    if JUPYTER in cell.tags:
+        return nbformat.v4.new_markdown_cell()
     if cell.kind == "markdown":
         return nbformat.v4.new_markdown_cell(cell.source)
     if cell.kind != "code":
@@ -97,12 +103,11 @@ def _prose(text: str, links: Links, attachments: Mapping[str, Any] = {}) -> str:
         # Jupyter finds formulas in raw HTML too.
         return re.sub(r"\$([^$]+)\$", r'<span class="math">\\(\1\\)</span>', match[0])
 
-    return SUMMARY.sub(summary, links.adapted(text, attachments))
+    return SUMMARY.sub(summary, links.adapted(REVIEW.sub("", for_the_book(text)), attachments))
 
 
-def _with_slides(text: str, address: str, *, has_row: bool) -> str:
-    """A link to the deck: in the row of links under the title, or else in a row of its own."""
-    link = f'<a href="{address}">Slides</a>'
+def _with_links(text: str, link: str, *, has_row: bool) -> str:
+    """In the row of links under the title, or else in a row of their own."""
     if has_row:
         return ROW_OF_LINKS.sub(lambda start: f"{start[0]}{link} · ", text, count=1)
     return re.sub("(?m)^# .*", lambda title: f"{title[0]}\n\n{link}\n", text, count=1)
@@ -133,7 +138,9 @@ def _picture(png: bytes, about: Mapping[str, Any], figures: Path, folder: str) -
         flat = Image.alpha_composite(white, image.convert("RGBA"))
     address, (width, height) = f"{folder}/{save_picture(flat, figures)}", flat.size
     alt = html.escape(str(about.get("alt") or "The figure that this cell draws"))
+    layout = {key: about[key] for key in ("label", "panels") if key in about}
+    data = f'data-layout="{html.escape(json.dumps(layout))}" ' * (len(layout) == 2)
     return (
-        f'<a href="{address}"><img src="{address}" alt="{alt}" '
+        f'<a href="{address}"><img src="{address}" alt="{alt}" {data}'
         f'width="{width}" height="{height}" loading="lazy"></a>'
     )

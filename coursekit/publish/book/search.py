@@ -14,7 +14,7 @@ from coursekit.publish.book.contents import FRONT, SECTIONS, Book
 
 SENTENCE = re.compile(r"\S(?:\\\(.*?\\\)|.)*?(?:[.?!](?= )|$)")  # never ends within a formula
 UNREAD = ".headerlink, div.math, .aside, .answer, .buttons, course-explorer, .solution, script"
-UNREAD += ", form[hidden]"
+UNREAD += ", form[hidden], .way-in"
 PASSAGES = "section[id], form[id], dl.py:has(> dt[id])"
 
 

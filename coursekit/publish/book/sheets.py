@@ -15,6 +15,7 @@ from coursekit.sheets.personal import ID, problem_of
 from coursekit.sheets.sheet import SheetCell, read_sheet
 from coursekit.workspace.places import course_folder
 
+EXERCISE = "exercise"
 HEADING = re.compile(r"^#+ (.*)", flags=re.MULTILINE)
 
 
@@ -51,7 +52,6 @@ def workable(book: Book, name: str, cells: list[Any], *, has_title: bool) -> lis
             shown.append(cell)
     data = {
         "name": posixpath.basename(name),
-        "key": f"{posixpath.basename(book.addresses[name])}.ipynb",
         "folder": posixpath.dirname(name),
         "notebook": notebook,
         "given": [i for i, role in enumerate(roles) if role == "given"],
@@ -61,6 +61,24 @@ def workable(book: Book, name: str, cells: list[Any], *, has_title: bool) -> lis
         return [*shown[:at], raw_cell(parts.brief(data)), *shown[at:]]
     opening = raw_cell(parts.opening(data, any(map(_has_hidden_part, originals))))
     return [*shown[:at], opening, *shown[at:], raw_cell(parts.download())]
+
+
+def with_exercises(name: str, cells: list[Any], originals: list[Cell]) -> list[Any]:
+    """What to show for the `cells` of a lesson. One with the tag "exercise" becomes an editor."""
+    parts, shown = macros("sheet.html"), []
+    code = [i for i, cell in enumerate(originals) if cell.kind == "code"]
+    own = [i for i in code if EXERCISE in originals[i].tags]
+    for i, cell in enumerate(cells):
+        if i not in own:
+            shown += answerable(cell)
+            continue
+        label = f"exercise-{own.index(i) + 1}"
+        shown.append(raw_cell(parts.code(i, label, "Exercise", cell.source, [i], False, False)))
+        if i == own[0]:
+            needed = [{"cell_type": c.kind, "source": [c.source]} for c in originals[: own[-1] + 1]]
+            data = {"folder": posixpath.dirname(name), "notebook": {"cells": needed}}
+            shown.append(raw_cell(parts.in_a_lesson(data | {"given": sorted({*code} - {*own})})))
+    return shown
 
 
 def _full_answers(name: str, content: bytes) -> dict[str, list[tuple[float, str]]]:

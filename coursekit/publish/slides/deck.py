@@ -2,9 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,7 +16,7 @@ from coursekit.publish import PLAYER
 from coursekit.publish.frames import Frames
 from coursekit.publish.notebook import NotebookFailed, explorer_frames
 from coursekit.publish.slides.outline import outline
-from coursekit.publish.slides.pieces import pieces_of
+from coursekit.publish.slides.pieces import macros_of, pieces_of
 from coursekit.sheets.notebook import cells_of, parse
 
 SHARED = "deck-files"
@@ -48,21 +49,39 @@ class Deck:
         if code and not any(c.raw.get("outputs") or c.raw.get("execution_count") for c in code):
             self.warnings.append("It has no outputs, and so no figures. Run it, and save it.")
         pieces = pieces_of(cells, path.parent, self.warnings)
-        self.explorers = [piece for piece in pieces if piece.kind == "explorer"]
+        self.macros = macros_of(cells)
+        self.explorers = [p for p in pieces if p.kind == "explorer" and not p.state]
+        self.playgrounds = [piece for piece in pieces if piece.state]
         try:
             self.slides = outline(cells, pieces, path.stem, self.warnings)
         except UserError as error:
             raise UserError(f"{path}: {error}") from None
 
-    def write(self, out: Path, explorers: Mapping[int, list[Frames]], pictures: Path) -> Path:
-        """Write the page into `out`, and the frames of its `explorers` into `pictures`."""
+    def write(
+        self,
+        out: Path,
+        explorers: Mapping[int, list[Frames]],
+        pictures: Path,
+        playground: Callable[[dict[str, Any]], str] | None = None,
+    ) -> Path:
+        """Write the page into `out`, and the frames of its `explorers` into `pictures`.
+
+        A book gives the markup of a live `playground`. Any other deck has no Python to run one.
+        """
+        for piece in self.playgrounds:
+            if playground and piece.state:
+                piece.html = Markup(playground(piece.state))
         waiting = {cell: iter(each) for cell, each in explorers.items()}
         for piece in self.explorers:
             if frames := next(waiting.get(piece.cell, iter([])), None):
                 frames.save(pictures)
                 piece.html = Markup(frames.html(Path(os.path.relpath(pictures, out)).as_posix()))
         page = TEMPLATES.get_template("deck.html").generate(
-            slides=self.slides, shared=SHARED, signature=Markup(SIGNATURE)
+            slides=self.slides,
+            macros=self.macros,
+            has_python=bool(playground and self.playgrounds),
+            shared=SHARED,
+            signature=Markup(SIGNATURE),
         )
         write_text(out / f"{self.path.stem}.html", page)
         return out / f"{self.path.stem}.html"
@@ -102,4 +121,6 @@ def make_decks(lessons: Sequence[Path], out: Path, *, live: bool) -> Iterator[st
                 raise UserError(f"{error} With --stills, the notebook is not run.") from None
         page = deck.write(out, explorers, out / SHARED / "frames")
         yield f"Wrote {page}, with {len(deck.slides)} slides."
+        if deck.playgrounds:
+            yield "Its playground is a picture here. In the slides of `coursekit book`, it is live."
         yield from (f"Warning, {deck.path.name}: {warning}" for warning in deck.warnings)

@@ -19,7 +19,7 @@ def by_headings(pieces: list[Piece], free: set[Piece]) -> Iterator[Slide]:
 
 
 def _is_text(piece: Piece) -> bool:
-    return piece.kind not in ("title", "heading", "question", *PICTURES)
+    return piece.kind not in ("title", "heading", "question", "lost", *PICTURES)
 
 
 def _gist(piece: Piece, pieces: list[Piece]) -> list[Piece]:

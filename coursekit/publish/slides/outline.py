@@ -2,7 +2,7 @@
 
     "slides": [{"headline": "A claim", "show": ["say: Some words", "formula: y_i f(x_i) > 0"]}]
 
-An entry names pieces and holds no copy of them, so that a change to a cell changes its slides.
+An entry names a piece by some of its exact words, so that a change to a cell changes its slides.
 """
 
 import dataclasses
@@ -17,11 +17,11 @@ from coursekit.publish.slides.headings import by_headings
 from coursekit.publish.slides.markup import phrase
 from coursekit.publish.slides.pieces import Piece
 from coursekit.publish.slides.slide import LINES, WORDS, Slide, height, in_pages
+from coursekit.publish.slides.staleness import about_gone, about_stale
 from coursekit.sheets.notebook import Cell, mapping
 
 KINDS = "figure explorer formula table list quote question code source output sentence say"
 NEAR = 3  # cells on either side, in which quoted words are looked for
-ALIKE = 0.7  # the share of the quoted words' runs of three characters that a piece must still hold
 SPOKEN = ("paragraph", "formula", "list", "table", "quote", "question", "fold", "output")
 
 
@@ -40,7 +40,12 @@ def outline(cells: list[Cell], pieces: list[Piece], name: str, warnings: list[st
     slides = _without_copies(slides)
     taken |= {pieces[p.place] for slide in slides for p in slide.pieces if p.kind != "say"}
     left = [piece for piece in pieces if piece not in taken and piece.cell not in skipped]
-    slides += [Slide(piece.place, [piece]) for piece in left if piece.kind == "question"]
+    slides += [Slide(piece.place, [piece]) for piece in left if _is_asked(piece, marked)]
+    warnings += [
+        f"Cell {piece.cell + 1}: a slide cannot show {piece.text}, which is left out."
+        for piece in left
+        if piece.kind == "lost" and piece.cell not in marked
+    ]
     slides += by_headings(pieces, {piece for piece in left if piece.cell not in marked})
     slides.sort(key=lambda slide: slide.place)
 
@@ -50,6 +55,11 @@ def outline(cells: list[Cell], pieces: list[Piece], name: str, warnings: list[st
             slide.pieces.append(dataclasses.replace(tasks[explorer][0], kind="tasks"))
     _add_notes(slides, [piece for piece in pieces if piece.cell not in skipped], tasks)
     return [page for slide in slides for page in _continued(slide)]
+
+
+def _is_asked(piece: Piece, marked: set[int]) -> bool:
+    """Every folded question is. A problem is not, if its cell chooses its own slides."""
+    return piece.kind == "question" and not (piece.parts[0].kind == "task" and piece.cell in marked)
 
 
 def _slide_type(cell: Cell) -> Any:
@@ -80,8 +90,9 @@ def _asked_for(entries: Any, cell: int, pieces: list[Piece], warnings: list[str]
         shown: list[Piece] = []
         for wish in entry["show"]:
             if not (found := find(wish, cell, pieces)):
-                warnings.append(f'Cell {cell + 1} asks a slide to show "{wish}", which is gone.')
+                warnings.append(about_gone(wish, cell, _near(wish, cell, pieces)))
             shown += found
+        warnings += about_stale(entry, cell, pieces)
         own = [piece.place for piece in shown if piece.cell == cell and piece.kind != "say"]
         if any(piece.kind != "say" for piece in shown) or len(shown) == len(entry["show"]):
             place = min(own, default=slides[-1].place if slides else start)
@@ -99,25 +110,29 @@ def _is_entry(entry: Any) -> bool:
 
 
 def find(wish: str, cell: int, pieces: list[Piece]) -> list[Piece]:
-    """For "formula", all those of the cell. For "formula: words", the nearby one most like them."""
+    """For "formula", all those of the cell. For "formula: words", the nearest that has them."""
     kind, _, words = (part.strip() for part in wish.partition(":"))
     if kind not in KINDS.split():
         kinds = ", ".join(KINDS.split())
         raise UserError(f'Cell {cell + 1} asks a slide to show "{kind}". Choose from: {kinds}.')
     if kind == "say":
         return [Piece("say", words, phrase(words))]
-    of_kind = [each for piece in pieces for each in (piece, *piece.parts) if each.kind == kind]
+    near = _near(wish, cell, pieces)
     if not words:
-        return [piece for piece in of_kind if piece.cell == cell]
+        return [piece for piece in near if piece.cell == cell]
+    return [piece for piece in near if _bare(words) in _bare(piece.text)][:1]
+
+
+def _near(wish: str, cell: int, pieces: list[Piece]) -> list[Piece]:
+    """The pieces of the kind that is wished for, the nearest first."""
+    kind = wish.partition(":")[0].strip()
+    of_kind = [each for piece in pieces for each in (piece, *piece.parts) if each.kind == kind]
     near = [piece for piece in of_kind if abs(piece.cell - cell) <= NEAR]
-    near.sort(key=lambda piece: (-_likeness(words, piece.text), abs(piece.cell - cell)))
-    return [piece for piece in near[:1] if _likeness(words, piece.text) >= ALIKE]
+    return sorted(near, key=lambda piece: abs(piece.cell - cell))
 
 
-def _likeness(words: str, text: str) -> float:
-    words, text = ("".join(each.lower().split()) for each in (words, text))
-    runs = [words[k : k + 3] for k in range(max(1, len(words) - 2))]
-    return sum(run in text for run in runs) / len(runs)
+def _bare(text: str) -> str:
+    return "".join(text.lower().split())
 
 
 def _without_copies(slides: list[Slide]) -> list[Slide]:

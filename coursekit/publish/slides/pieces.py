@@ -4,10 +4,11 @@ import ast
 import base64
 import io
 import itertools
+import json
 import mimetypes
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -23,9 +24,14 @@ from coursekit.sheets.notebook import Cell, joined, mapping
 BLOCKS = {"bullet_list": "list", "ordered_list": "list", "table": "table", "blockquote": "quote"}
 FOLD = re.compile(r"(?ms)^<details[^>]*>\s*<summary[^>]*>(.*?)</summary>(.*?)</details>")
 PICTURE = re.compile(r"""(!\[[^\]]*\]\(|<img\b[^>]*?\bsrc=["'])([^)"']+?)(?=\s*[)"'])""")
-SENTENCE_END = re.compile(r"""(?:(?<=[.?!])|(?<=[.?!][)"])|(?<=[.?!]\*\*))\s+(?![a-z])""")
+ABBREVIATIONS = "e.g i.e i.i.d w.r.t s.t vs cf al Eq Eqn Fig Sec Ch Thm Dr Prof Mr Ms approx resp"
+SENTENCE_END = re.compile(
+    "".join(rf"(?<!\b{re.escape(short)}\.)" for short in ABBREVIATIONS.split())
+    + r"""(?:(?<=[.?!])|(?<=[.?!][)"])|(?<=[.?!]\*\*))\s+(?![a-z])"""
+)
+COMMENT = re.compile(r"(?s)<!--.*?-->")
+MACRO = re.compile(r"\\((re)?newcommand|newenvironment|def|let|DeclareMathOperator)\b")
 TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
-FOR_HOME = {"coursekit", "playground"}  # keys of the outputs of a problem, and of a playground
 MOST_LINES = 14  # of an output; the rest would not fit on a slide
 
 
@@ -42,6 +48,7 @@ class Piece:
     html: Markup
     parts: list["Piece"] = field(default_factory=list)
     wide: bool = True  # if not, it leaves room beside it
+    state: dict[str, Any] | None = None  # of a playground
     number: int | None = None  # of an item in a numbered list
     cell: int = 0
     place: int = 0  # among all the pieces of the notebook
@@ -62,6 +69,15 @@ def pieces_of(cells: list[Cell], folder: Path, warnings: list[str]) -> list[Piec
                 each.cell, each.place = index, len(pieces)
             pieces.append(piece)
     return pieces
+
+
+def macros_of(cells: list[Cell]) -> Markup:
+    """The formulas that define LaTeX commands. They hold for all slides, wherever they stand."""
+    texts = [cell.source for cell in cells if cell.kind == "markdown"]
+    outputs = (mapping(output) for cell in cells for output in cell.raw.get("outputs") or [])
+    texts += [joined(mapping(output.get("data")).get("text/latex")) for output in outputs]
+    found = [one for text in texts for one in SlideText(text).formulas if MACRO.search(one.latex)]
+    return Markup("".join(f'<span class="math">{one.for_mathjax()}</span>' for one in found))
 
 
 def _with_pictures(cell: Cell, folder: Path, warnings: list[str]) -> str:
@@ -89,7 +105,7 @@ def _address(kind: str | None, content: bytes) -> str:
 
 def _markdown(source: str) -> Iterator[Piece]:
     masked = SlideText(source)
-    before, *folds = FOLD.split(masked.text)
+    before, *folds = FOLD.split(COMMENT.sub("", masked.text))
     yield from _blocks(before, masked)
     for question, answer, after in zip(folds[::3], folds[1::3], folds[2::3], strict=True):
         parts = [
@@ -124,6 +140,8 @@ def _blocks(text: str, masked: SlideText) -> Iterator[Piece]:
             yield piece
         else:
             for part, is_formula in zip(masked.around_displays(block), itertools.cycle([0, 1])):
+                if is_formula and MACRO.match(masked.source(part).strip("$ \n")):
+                    continue
                 if is_formula:
                     yield Piece("formula", masked.source(part), masked.html(part, inline=True))
                 else:
@@ -132,6 +150,8 @@ def _blocks(text: str, masked: SlideText) -> Iterator[Piece]:
 
 def _prose(text: str, masked: SlideText) -> Iterator[Piece]:
     page = _soup(masked.html(text))
+    if embedded := re.search(r"(?i)<(iframe|video|audio|object|embed|svg|canvas)\b", text):
+        yield Piece("lost", f"its <{embedded[1]}>", Markup())
     for image in page.select("img"):
         if image.extract().get("src"):
             yield _picture(str(image["src"]), str(image.get("alt", "")))
@@ -167,11 +187,15 @@ def _functions(code: str, kind: str) -> Iterator[Piece]:
 
 def _code(cell: Cell) -> Iterator[Piece]:
     stored = [mapping(output) for output in cell.raw.get("outputs") or []]
-    if any(FOR_HOME & mapping(output.get("metadata")).keys() for output in stored):
+    ours = [mapping(mapping(output.get("metadata")).get("coursekit")) for output in stored]
+    if any(ours):
+        said = [o["data"]["text/markdown"] for o, mark in zip(stored, ours, strict=True) if mark]
+        yield from map(_problem, map(joined, said[::2]), map(joined, said[1::2]))
         return
     if cell.text:
         yield from _functions(cell.source, "code")
     printed = "".join(joined(o.get("text")) for o in stored if o.get("name") == "stdout")
+    printed += "".join(f"{o['ename']}: {o.get('evalue')}\n" for o in stored if "ename" in o)
     if printed.strip():
         yield _printed(printed)
     outputs = (output for output in stored if "data" in output)
@@ -180,11 +204,21 @@ def _code(cell: Cell) -> Iterator[Piece]:
             still, caption = list(_output(next(outputs, {}))), _plain(next(outputs, {}))
             for piece in still[:1]:
                 page = Markup('<div class="still">{}<p class="explorer-caption">{}</p></div>')
-                yield Piece(
-                    "explorer", piece.text, page.format(piece.html, caption), [], piece.wide
-                )
+                yield replace(piece, kind="explorer", html=page.format(piece.html, caption))
+        elif state := mapping(output.get("metadata")).get("playground"):
+            for piece in _output(next(outputs, {})):  # its still
+                yield replace(piece, kind="explorer", state=state)
         else:
             yield from _output(output)
+
+
+def _problem(statement: str, solution: str) -> Piece:
+    """A problem to work by hand, as a question to the room."""
+    heading, _, asked = statement.partition("\n")
+    asked, answer = re.sub("<small>.*", "", asked), re.sub("</?details>|<summary>.*", "", solution)
+    shown = [(SlideText(text), kind) for text, kind in ((asked, "task"), (answer, "answer"))]
+    parts = [Piece(kind, text.source(text.text), text.html(text.text)) for text, kind in shown]
+    return Piece("question", heading, Markup().join(part.html for part in parts), parts)
 
 
 def _plain(output: dict[str, Any]) -> str:
@@ -197,8 +231,9 @@ def _output(output: dict[str, Any]) -> Iterator[Piece]:
     for kind in ("image/png", "image/jpeg", "image/gif", "image/svg+xml"):
         if kind in data:
             content = data[kind].encode() if "svg" in kind else base64.b64decode(data[kind])
-            alt = mapping(mapping(output.get("metadata")).get(kind)).get("alt", "")
-            yield _picture(_address(kind, content), str(alt))
+            about = mapping(mapping(output.get("metadata")).get(kind))
+            layout = {key: about[key] for key in about.keys() & {"label"}}
+            yield _picture(_address(kind, content), str(about.get("alt", "")), layout)
             return
     if text := data.get("text/markdown") or data.get("text/latex"):
         for piece in _markdown(text):
@@ -211,8 +246,13 @@ def _output(output: dict[str, Any]) -> Iterator[Piece]:
                 for row in surplus[1:]:
                     row.decompose()
             yield Piece("table", table.get_text(" "), Markup(table))
-    elif data.keys() <= {"text/plain", "text/html"} and re.match(r"\s*[^<\s]", _plain(output)):
-        yield _printed(_plain(output))  # but no widget's stand-in, and no <Axes at 0x…>
+    elif rich := sorted(data.keys() - {"text/plain", "text/html"}):
+        yield Piece("lost", f"its output of the type {rich[0]}", Markup())
+    elif re.match(r"\s*[^<\s]", _plain(output)):  # but no <Axes at 0x…>
+        yield _printed(_plain(output))
+    elif "text/html" in data:
+        found = list(_prose(data["text/html"], SlideText("")))
+        yield from found or [Piece("lost", "its output in HTML", Markup())]
 
 
 def _printed(text: str) -> Piece:
@@ -224,12 +264,13 @@ def _printed(text: str) -> Piece:
     )
 
 
-def _picture(address: str, alt: str) -> Piece:
+def _picture(address: str, alt: str, layout: dict[str, Any] | None = None) -> Piece:
     try:
         width, height = Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).size
     except (OSError, ValueError):  # a drawing, which has no size in pixels
         width, height = 2, 1
-    page = Markup('<img src="{}" alt="{}">').format(address, alt)
+    page = Markup('<img src="{}" alt="{}" data-layout="{}">')
+    page = page.format(address, alt, json.dumps(layout or {}))
     return Piece("figure", alt, page, wide=width > 1.7 * height)
 
 

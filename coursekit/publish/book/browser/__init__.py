@@ -2,6 +2,13 @@
 
 import json
 import pkgutil
+import sys
+
+from coursekit.core import lazy
+from coursekit.publish.book.browser import linalg
+
+if sys.platform == "emscripten":
+    lazy.linalg = linalg
 
 
 def call(name: str, arguments: str) -> str:

@@ -1,15 +1,26 @@
-// What Sphinx and the theme leave out, for those who use a keyboard or a screen reader.
+// What Sphinx and the theme leave out, for those who use a keyboard, a phone or a screen reader.
 "use strict";
 
 for (const caption of document.querySelectorAll(".caption[role=heading]")) caption.ariaLevel = "2";
 
-// Tab stops at whatever scrolls sideways, so that the arrow keys can move it.
-const scrollers = new ResizeObserver((entries) => {
-  for (const { target } of entries) {
-    if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
-    else target.removeAttribute("tabindex");
+/**
+ * Whatever scrolls sideways says so. Tab stops there, so that the arrow keys can move it.
+ * @param {Element} box
+ */
+function markScrolling(box) {
+  const canScroll = /auto|scroll/.test(getComputedStyle(box).overflowX);
+  if (box.classList.toggle("scrolls", canScroll && box.scrollWidth > box.clientWidth + 1)) {
+    box.setAttribute("tabindex", "0");
+  } else {
+    box.removeAttribute("tabindex");
   }
-});
+}
+
+const scrollers = new ResizeObserver((entries) =>
+  requestAnimationFrame(() => {
+    for (const { target } of entries) markScrolling(target);
+  }),
+);
 for (const box of document.querySelectorAll("pre, .problem table, .table-wrapper, .output")) {
   scrollers.observe(box);
 }

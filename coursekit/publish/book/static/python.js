@@ -18,6 +18,9 @@ class Python {
   /** @type {(error: Error) => void} */
   #abandon = () => {};
 
+  static STALL = 15e3; // ms without a byte, after which the reader may start again
+  static MEGABYTES = 18; // of what worker.js counts
+
   /** Whether a call would start without the wait for Python to load. */
   loaded = false;
 
@@ -54,23 +57,53 @@ class Python {
           "Run “python -m http.server” in the book’s folder, and open the address that it prints.",
       );
     }
+    const bar = Object.assign(document.createElement("p"), { className: "loading buttons" });
+    bar.innerHTML = "<span></span> <progress></progress> <button hidden>Try again</button>";
+    const [words, meter, retry] = /** @type {any} */ (bar.children);
+    const again = new Error();
+    retry.onclick = () => this.#abandon(again);
+    let stall = 0;
+    const show = (bytes = 0) => {
+      meter.value = bytes / 1e6 / Python.MEGABYTES;
+      meter.ariaLabel = words.textContent = `Loading Python: ${Math.round(bytes / 1e6)} MB so far`;
+      retry.hidden = true;
+      clearTimeout(stall);
+      stall = setTimeout(() => {
+        words.textContent += ". Nothing more is arriving.";
+        retry.hidden = false;
+      }, Python.STALL);
+    };
+    document.body.append(bar);
     try {
-      this.#worker = new Worker(this.#address, { type: "module" });
-      await this.#reply(this.#worker);
+      while (!this.loaded) {
+        show();
+        this.#worker?.terminate();
+        this.#worker = new Worker(this.#address, { type: "module" });
+        this.loaded = await this.#reply(this.#worker, show).catch((error) => {
+          if (error !== again) throw error;
+          return false;
+        });
+      }
     } catch (error) {
       if (error instanceof Python.Stopped) throw new Error("Stopped while Python was loading.");
-      throw new Error(`Python could not be loaded: ${/** @type {Error} */ (error).message}`);
+      const why = /** @type {Error} */ (error).message.replace(/\.$/, "");
+      throw new Error(`Python could not be loaded: ${why}. Your next click tries again.`);
+    } finally {
+      clearTimeout(stall);
+      bar.remove();
     }
-    this.loaded = true;
-    return this.#worker;
+    return /** @type {Worker} */ (this.#worker);
   }
 
-  /** @param {Worker} worker */
-  #reply(worker) {
+  /** @param {Worker} worker @param {(bytes: number) => void} arrived @returns {Promise<any>} */
+  #reply(worker, arrived = () => {}) {
     return new Promise((resolve, reject) => {
       this.#abandon = reject;
-      worker.onmessage = ({ data }) =>
-        "json" in data ? resolve(JSON.parse(data.json)) : reject(new Error(data.error));
+      worker.onmessage = ({ data }) => {
+        if ("bytes" in data) arrived(data.bytes);
+        else if ("json" in data) resolve(JSON.parse(data.json));
+        else reject(new Error(data.error));
+      };
       worker.onerror = (event) => reject(new Error(event.message ?? "is the connection down?"));
     });
   }

@@ -5,17 +5,28 @@ const SECTIONS_A_PAGE = 3;
 const TITLE_WEIGHT = 10; // a word in a heading counts as much as so many sentences
 const WORD = /[\p{L}\p{N}]+/gu;
 
+// Where British and American spelling part. Each stands for a pattern that fits both.
+const SPELLINGS = [
+  [/(?<=\p{L}{3})ou?r/gu, "ou?r"],
+  [/(?<=\p{L}{2}[iy])[sz]/gu, "[sz]"],
+  [/(?<=^(?:cen|me|centime))t(?:er|re?)/g, "t(?:er|re?)"],
+  [/^gr[ae]y/g, "gr[ae]y"],
+];
+const SHORT = 4; // letters. A shorter stem begins too many other words: "ROC" is no "rock"
+
 /**
- * For each word of the query, a pattern for the words that begin with its stem.
+ * For each word of the query, a pattern for the words that have its stem.
  * @param {string} query
  */
 function patternsFor(query) {
   const words = query.toLowerCase().match(WORD) ?? [];
   const telling = words.filter((word) => !stopwords.has(word));
   return (telling.length ? telling : words).map((word) => {
-    const stem = new Stemmer().stemWord(word);
-    const start = word.startsWith(stem) ? stem : stem.slice(0, -1); // "penalty" gives "penalti"
-    return new RegExp(`(?<![\\p{L}\\p{N}])${start}\\p{L}${word.length > 2 ? "*" : "{0}"}`, "iu");
+    const stem = new Stemmer().stemWord(word.replace(/(?<=...i)s(?=e|ing|ation)/, "z"));
+    const start = word.startsWith(stem) ? stem : stem.replace(/[ie]$/, ""); // as in "penalti"
+    const either = SPELLINGS.reduce((text, [from, to]) => text.replace(from, `${to}`), start);
+    const ending = start.length < SHORT ? "(?:e?s|e|ie[sd]|y|.?ed|.?ing)?(?!\\p{L})" : "\\p{L}*";
+    return new RegExp(`(?<![\\p{L}\\p{N}])${either}${ending}`, "iu");
   });
 }
 
@@ -35,9 +46,11 @@ function rate(section, patterns) {
     (sum, n) => sum + weight(n),
     TITLE_WEIGHT * weight(hits(section.title)),
   );
+  // A section explains, and a problem only practises.
+  const worth = section.id.startsWith("problem-") ? 0.001 : 1;
   return {
     ...section,
-    score: hits(whole) === patterns.length ? score : 0,
+    score: hits(whole) === patterns.length ? score * worth : 0,
     excerpt: lines[counts.indexOf(Math.max(...counts))] ?? "",
   };
 }

@@ -8,14 +8,14 @@ const HIDDEN = "Hidden tests run only when your sheet is graded, so this is not 
 /**
  * @typedef {{text: string, html?: string, failed: boolean}} Result
  * @typedef {{cell_type: string, source: string[]}} Cell
- * @typedef {{name: string, key: string, folder: string, notebook: {cells: Cell[]}, given: number[]}} Sheet
+ * @typedef {{name: string, folder: string, notebook: {cells: Cell[]}, given: number[]}} Sheet
  */
 
 document.addEventListener("DOMContentLoaded", async () => {
   const data = document.getElementById("sheet-data");
   if (!data) return;
   /** @type {Sheet} */
-  const { name, key: lastingName, folder, notebook, given } = JSON.parse(data.textContent ?? "");
+  const { name, folder, notebook, given } = JSON.parse(data.textContent ?? "");
   const boxes = [...document.querySelectorAll(/** @type {"div"} */ (".answer"))];
   const areas = new Map(boxes.map((box) => [Number(box.dataset.cell), part(box, "textarea")]));
   const statements = [...document.querySelectorAll(/** @type {"div"} */ (".personal"))];
@@ -31,36 +31,79 @@ document.addEventListener("DOMContentLoaded", async () => {
     return /** @type {HTMLElementTagNameMap[Tag]} */ (box.querySelector(tag + rest));
   }
 
+  /** @type {Map<HTMLElement, object>} this visit's verdicts, in case that the browser keeps none */
+  const fresh = new Map();
+  const idBox = boxes.find((box) => "isId" in box.dataset);
+  const tested = (/** @type {HTMLElement} */ box) => JSON.parse(box.dataset.tests ?? "[]");
+  const tasks = boxes.filter((box) => box !== idBox && box.dataset.tests !== "[]");
+
+  /** All that a verdict depends on: the answer, its tests, and whose numbers it is for. @param {HTMLElement} box */
+  function basis(box) {
+    const cells = [Number(box.dataset.cell), ...tested(box)];
+    if (idBox && box.matches(".personal + .answer")) cells.push(Number(idBox.dataset.cell));
+    return digestOf(cells.map(sourceOf));
+  }
+
+  /** Show each verdict that is kept, and the total. */
+  function showVerdicts() {
+    for (const box of boxes.filter((one) => one.dataset.tests && !one.matches(".busy"))) {
+      const { text = "", passed, of } = fresh.get(box) ?? memory.get(`verdict ${box.dataset.id}`);
+      const verdict = part(box, "pre", ".verdict");
+      const isCurrent = of === basis(box);
+      const words = isCurrent ? text : text.replace(/^✓ /gm, "");
+      if (verdict.textContent !== words) verdict.textContent = words;
+      verdict.classList.toggle("passed", Boolean(passed) && isCurrent);
+      verdict.classList.toggle("outdated", !isCurrent);
+    }
+    const written = tasks.filter((box) => !box.dataset.tests);
+    const counts = [
+      [
+        tasks.filter((box) => box.querySelector(".passed")),
+        tasks.length - written.length,
+        "checks passed",
+      ],
+      [
+        written.filter((box) => part(box, "textarea").value.trim()),
+        written.length,
+        "written answers given",
+      ],
+    ].map(([done, all, what]) => ({ done: /** @type {unknown[]} */ (done).length, all, what }));
+    const said = counts.filter(({ all }) => all).map((c) => `${c.done} of ${c.all} ${c.what}`);
+    for (const total of document.querySelectorAll(".total"))
+      total.textContent = `${said.join(", ")}.`;
+    if (document.querySelector(".total")) tally(counts[0].done + counts[1].done, tasks.length);
+  }
+
   /**
    * Keep the answer in the browser's storage, and the same in every tab.
    * @param {HTMLElement} box
    */
   function keep(box) {
-    const area = part(box, "textarea");
-    // The format's version, this book among others on the host, and the answer's lasting id.
-    const key = `coursekit 1 ${new URL(lastingName, location.href).pathname} ${box.dataset.id}`;
-    const attempt = (/** @type {() => void} */ action) => {
-      try {
-        action();
-        part(box, "p", ".unsaved").hidden = true;
-      } catch {
-        part(box, "p", ".unsaved").hidden = false;
-      }
+    const [area, id] = [part(box, "textarea"), box.dataset.id ?? ""];
+    const changed = () => {
       const lines = area.value.split("\n");
       box.querySelector(".numbers")?.replaceChildren(lines.map((_, i) => i + 1).join("\n"));
       area.rows = Math.max(lines.length + 1, box.dataset.tests ? 3 : 6);
-      if (box.dataset.tests) part(box, "pre", ".verdict").classList.add("outdated");
-      if (!("isId" in box.dataset)) return;
-      for (const one of statements) one.textContent = NO_ID; // or they would be another id's
+      // Or the statements would be those of another id.
+      if (box === idBox) for (const one of statements) one.textContent = NO_ID;
+      showVerdicts();
     };
-    const restore = () =>
-      attempt(() => {
-        area.value = localStorage.getItem(key) ?? area.value;
-      });
-    restore();
-    addEventListener("storage", (event) => event.key === key && restore());
+    const restore = () => {
+      area.value = memory.text(id) ?? area.value;
+      changed();
+    };
+    area.value = memory.text(id) ?? area.value;
+    queueMicrotask(changed); // once every answer is back, so that the total is never too low
+    addEventListener("storage", (event) => event.key === memory.key(id) && restore());
     addEventListener("pageshow", (event) => event.persisted && restore());
-    area.addEventListener("input", () => attempt(() => localStorage.setItem(key, area.value)));
+    area.addEventListener("input", () => {
+      part(box, "p", ".unsaved").hidden = memory.keepText(id, area.value);
+      changed();
+    });
+    box.querySelectorAll("input").forEach((item, k) => {
+      item.checked = memory.get(`ticks ${id}`)[k] ?? false;
+      item.onchange = () => memory.update(`ticks ${id}`, { [k]: item.checked });
+    });
   }
 
   /**
@@ -70,21 +113,23 @@ document.addEventListener("DOMContentLoaded", async () => {
   async function runTo(box) {
     const own = Number(box.dataset.cell);
     /** @type {number[]} */
-    const tests = JSON.parse(box.dataset.tests ?? "");
+    const tests = tested(box);
     const hasHidden = "hasHidden" in box.dataset;
     const sources = notebook.cells.map((_, i) => sourceOf(i));
-    await python.call("coursekit.publish.book.browser.sheet:restart", [folder]);
-    let [text, told] = ["", ""];
+    let [text, told, earlier] = ["", "", ""];
     for (let i = 0; i <= Math.max(own, ...tests); i++) {
       if (given.includes(i)) {
         await python.call("coursekit.publish.book.browser.sheet:prepare", [sources[i]]);
       } else if (i === own || tests.includes(i)) {
         const result = await run(i, sources[i], own);
         text += result.text;
-        if (result.failed) return { text: text.trimEnd(), passed: false };
-        if (i !== own) told += result.text;
+        if (result.failed) return { text: (earlier + text).trimEnd(), passed: false };
+        if (tests.includes(i)) told += result.text;
       } else if (areas.has(i) && notebook.cells[i].cell_type === "code") {
-        await run(i, sources[i], own);
+        const { failed, text: why } = await run(i, sources[i], own);
+        if (failed && !why.includes("NotImplementedError")) {
+          earlier += `An earlier answer, “${areas.get(i)?.ariaLabel}”, does not run:\n${why}\n`;
+        }
       }
     }
     // A check marks its verdict. A plain assertion that holds says nothing.
@@ -93,8 +138,8 @@ document.addEventListener("DOMContentLoaded", async () => {
     if (!tests.length) lines.push("It runs. It has no test here.");
     else if (!marks.length) lines.push(hasHidden ? "The visible test passes." : "✓ It passes.");
     if (hasHidden) lines.push(HIDDEN);
-    const passed = tests.length > 0 && !hasHidden && marks.every((mark) => mark === "✓");
-    return { text: lines.filter(Boolean).join("\n"), passed };
+    const passed = tests.length > 0 && marks.every((mark) => mark === "✓");
+    return { text: (passed ? "" : earlier) + lines.filter(Boolean).join("\n"), passed };
   }
 
   /**
@@ -104,7 +149,6 @@ document.addEventListener("DOMContentLoaded", async () => {
   async function showProblems(box) {
     const own = Number(box.dataset.cell);
     const typed = sourceOf(own);
-    await python.call("coursekit.publish.book.browser.sheet:restart", [folder]);
     const { text, failed } = await run(own, typed, own);
     for (const statement of failed ? [] : statements) {
       const i = Number(statement.dataset.cell);
@@ -140,10 +184,14 @@ document.addEventListener("DOMContentLoaded", async () => {
   /** @type {Promise<unknown>} one check at a time, since all share one Python */
   let queue = Promise.resolve();
 
+  /** @type {Set<HTMLElement>} those whose check has not yet read their text */
+  const waiting = new Set();
+
   /** @param {HTMLElement} box */
   function check(box) {
-    if (box.classList.contains("busy")) return;
+    if (waiting.has(box)) return;
     const [verdict, stop] = [part(box, "pre", ".verdict"), part(box, "button", ".stop")];
+    waiting.add(box);
     box.classList.add("busy");
     verdict.className = "verdict";
     verdict.textContent = "Waiting for another check…";
@@ -151,34 +199,39 @@ document.addEventListener("DOMContentLoaded", async () => {
     queue = queue.then(async () => {
       verdict.textContent = python.loaded ? "Checking…" : "Loading Python, about 20 MB…";
       stop.hidden = false;
-      const running = "isId" in box.dataset ? showProblems(box) : runTo(box);
-      const { text, passed } = await running.catch((e) => ({ text: e.message, passed: false }));
-      verdict.textContent = text;
-      verdict.classList.toggle("passed", passed);
-      if (box.contains(document.activeElement)) verdict.scrollIntoView({ block: "nearest" });
+      let [of, isVerdict] = [basis(box), true];
+      const { text, passed } = await python
+        .call("coursekit.publish.book.browser.sheet:restart", [folder])
+        .finally(() => waiting.delete(box))
+        .then(() => {
+          of = basis(box); // as it stands now: the reader may have typed on while Python loaded
+          return box === idBox ? showProblems(box) : runTo(box);
+        })
+        .catch((error) => {
+          isVerdict = false;
+          return { text: error.message, passed: false };
+        });
+      fresh.set(box, { text, passed, of });
+      if (isVerdict) memory.update(`verdict ${box.dataset.id}`, { text, passed, of });
       if (document.activeElement === stop) part(box, "button", ".check").focus();
       stop.hidden = true;
-      box.classList.remove("busy");
+      box.classList.toggle("busy", waiting.has(box));
+      showVerdicts();
+      if (box.contains(document.activeElement)) verdict.scrollIntoView({ block: "nearest" });
     });
   }
 
-  function download() {
+  function downloadSheet() {
     const cells = notebook.cells.map((cell, i) =>
       // An unanswered question keeps its placeholder, by which a grader knows it.
       areas.get(i)?.value.trim() ? { ...cell, source: sourceOf(i).split(/(?<=\n)/) } : cell,
     );
-    const text = `${JSON.stringify({ ...notebook, cells }, null, 1)}\n`;
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
-    link.download = name;
-    link.click();
+    download(name, { ...notebook, cells }, "application/x-ipynb+json");
   }
 
-  // On file://, Chromium can give a page that asks too soon a storage that keeps nothing.
-  // Once it has answered this question, it gives the real one.
-  const controls = document.querySelectorAll(".answer :is(textarea, button), .download");
+  const controls = document.querySelectorAll(".answer :is(textarea, button), button.download");
   for (const control of controls) control.toggleAttribute("disabled", true);
-  await navigator.storage?.persisted().catch(() => {});
+  await memory.ready;
   for (const control of controls) control.toggleAttribute("disabled", false);
 
   for (const box of boxes) {
@@ -200,7 +253,7 @@ document.addEventListener("DOMContentLoaded", async () => {
       }
     };
   }
-  for (const button of document.querySelectorAll(".download")) {
-    button.addEventListener("click", download);
+  for (const button of document.querySelectorAll("button.download")) {
+    button.addEventListener("click", downloadSheet);
   }
 });

@@ -2,6 +2,21 @@
 
 const folder = new URL("python/", import.meta.url);
 
+// Pyodide tells nothing of its downloads, so a copy of each response is counted.
+const uncounted = fetch;
+let bytes = 0;
+globalThis.fetch = async (...values) => {
+  const response = await uncounted(...values);
+  const counter = new WritableStream({
+    write(chunk) {
+      bytes += chunk.length;
+      postMessage({ bytes });
+    },
+  });
+  response.clone().body?.pipeTo(counter).catch(fail);
+  return response;
+};
+
 async function load() {
   const response = await fetch(new URL("course.zip", folder));
   if (response.status === 404) throw new Error("this copy of the book was built without it");
@@ -54,5 +69,5 @@ load().then((call) => {
       fail(error);
     }
   });
-  postMessage({ json: "null" });
+  postMessage({ json: "true" });
 }, fail);

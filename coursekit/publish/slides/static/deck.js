@@ -27,22 +27,14 @@
     }
   };
 
-  /** Make the text smaller until it fits. Only the browser knows how large its fonts are. */
-  const fit = (/** @type {HTMLElement} */ body) => {
-    const overflows = () =>
-      body.scrollHeight > body.clientHeight || body.scrollWidth > body.clientWidth;
-    for (let size = parseFloat(getComputedStyle(body).fontSize); size > 8 && overflows(); ) {
-      body.style.fontSize = `${--size}px`;
-    }
-  };
-
-  const start = () => {
+  const start = async () => {
     all('.step .formula [data-mml-node="math"] > [data-mml-node="mtable"]').forEach(rowByRow);
     // The speaker's window has none of the styles that hide these.
     for (const copy of all(".notes mjx-assistive-mml")) copy.remove();
     for (const image of all("img")) image.removeAttribute("loading"); // or it might not be printed
-    all(".body").forEach(fit);
-    return libraries.Reveal.initialize({
+    await Promise.allSettled([...document.images].map((image) => image.decode()));
+    fitSlides();
+    await libraries.Reveal.initialize({
       width: 1280,
       height: 720,
       margin: 0,
@@ -50,24 +42,15 @@
       center: false,
       controls: false,
       hash: true,
-      hashOneBasedIndex: true,
+      // The speaker's window counts from 0 in the addresses of its two previews.
+      hashOneBasedIndex: !location.search.includes("receiver"),
       transition: "none",
       scrollActivationWidth: null,
       pdfSeparateFragments: false,
       plugins: [libraries.RevealNotes],
     });
+    lecture(libraries.Reveal);
   };
-
-  // A clicker turns the page even after a slider has been moved.
-  window.addEventListener(
-    "keydown",
-    (event) => {
-      if (/^(Page| |Escape)/.test(event.key) && event.target instanceof HTMLElement) {
-        event.target.blur();
-      }
-    },
-    { capture: true },
-  );
 
   libraries.MathJax = {
     // Some entries of the menu would fetch code from another host.

@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
@@ -32,7 +33,7 @@ def layout_of(fig: Figure) -> dict[str, Any]:
     for part in [*fig.axes, *fig.legends, *fig.texts]:
         if (box := part.get_tightbbox()) is None:
             continue
-        if part.get_label() == "<colorbar>" and boxes:  # it stays with the panel on its left
+        if boxes and _needs_its_neighbour(part):
             k = max(range(len(boxes)), key=lambda k: (boxes[k].x0 < box.x0, boxes[k].x0))
             box = Bbox.union([box, boxes.pop(k)])
         boxes.append(box)
@@ -42,6 +43,14 @@ def layout_of(fig: Figure) -> dict[str, Any]:
         "label": round(float(min(sizes, default=LABELS)) * fig.dpi / 72, 1),
         "panels": list(_panels(spans, [(0, width), (0, height)])),
     }
+
+
+def _needs_its_neighbour(part: Artist) -> bool:
+    """A colour bar stays with the panel on its left, as does one that borrows its scale."""
+    if not isinstance(part, Axes):
+        return False
+    is_shared = len(part.get_shared_y_axes().get_siblings(part)) > 1
+    return part.get_label() == "<colorbar>" or (is_shared and not part.get_yticklabels())
 
 
 def _panels(spans: list, region: list[tuple[int, int]]) -> Iterator[list[int]]:

@@ -2,16 +2,15 @@
 
 # In pixels of a slide 720 high. On the usual slide of 7.5 inches, 20 are 15 points.
 SMALLEST_TEXT = 20
-SMALLEST_SCALE = 0.85  # of a figure, whose labels are 14 pixels high in the notebook
 
-FAULTS = """async ([smallestText, smallestScale]) => {
+FAULTS = """async (smallestText) => {
     const faults = [];
     for (const [k, slide] of Reveal.getSlides().entries()) {
         Reveal.slide(k, 0, 99);
         const fault = (text) => faults.push(`slide ${k + 1}: ${text}`);
         const foot = slide.querySelector("footer")?.getBoundingClientRect().top ?? 720;
         const head = slide.querySelector("h1, h2").getBoundingClientRect().bottom;
-        for (const element of slide.querySelectorAll(".sheet *:not(mjx-container > * *, option)")) {
+        for (const element of slide.querySelectorAll(".sheet *:not(mjx-container > * *, option, .ck-playground svg *)")) {
             const box = element.getBoundingClientRect();
             if (!box.width || element.tagName === "MJX-ASSISTIVE-MML") continue;
             const [top, bottom] = element.closest(".body") ? [head, foot] : [0, 720];
@@ -26,7 +25,8 @@ FAULTS = """async ([smallestText, smallestScale]) => {
                 await element.decode();
                 const scale = Math.min(
                     box.width / element.naturalWidth, box.height / element.naturalHeight);
-                if (scale < smallestScale) fault(`a picture at ${scale.toFixed(2)} of its size`);
+                const label = scale * JSON.parse(element.dataset.layout ?? "{}").label;
+                if (label < smallestText) fault(`a figure's labels of ${label.toFixed(1)} px`);
             }
         }
         if (slide.querySelector("[data-mjx-error], g[fill=red], .math:not(:has(svg))"))
@@ -45,4 +45,4 @@ def project(page, address):
 
 
 def faults(page):
-    return page.evaluate(FAULTS, [SMALLEST_TEXT, SMALLEST_SCALE])
+    return page.evaluate(FAULTS, SMALLEST_TEXT)

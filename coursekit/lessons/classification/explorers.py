@@ -67,7 +67,8 @@ def error_cost() -> Explorer:
         counts.plot(missed, "^-", color=COLORS[1], label="men called female")
         highlight(counts, [[k, false[k]], [k, missed[k]]])
         counts.set(xlabel="cost $c$ of calling a man female", ylabel="errors in the training set")
-        counts.set_xticks(range(len(COSTS)), [f"{c:g}" for c in COSTS])
+        # a label at every cost would overlap its neighbours
+        counts.set_xticks(range(1, len(COSTS), 2), [f"{c:g}" for c in COSTS[1::2]])
         counts.legend(loc="upper center")
         return f"c = {cost:g}: {missed[k]} men called female, {false[k]} women called male."
 

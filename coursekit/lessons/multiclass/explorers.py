@@ -98,7 +98,7 @@ def codeword_flips() -> Explorer:
         bars.barh(range(K), distance, color=[COLORS[2 if k in nearest else 6] for k in range(K)])
         bars.plot(distance[nearest], nearest, "k*", markersize=11, clip_on=False)
         bars.set(xlim=(0, 15), ylim=table.get_ylim(), xticks=range(0, 16, 3), yticks=range(K))
-        bars.set(xlabel="Hamming distance to the answers")
+        bars.set(xlabel="Hamming distance")
         D = minimum_distance(words)
         return (
             f"D = {D}. Errors that are always corrected: {(D - 1) // 2}. "

@@ -127,6 +127,7 @@ def subgraph_matches() -> Explorer:
         alt="Left: a molecule with the matches of one pattern highlighted. "
         "Right: its patterns of the chosen kind, with their counts.",
         columns=2,
+        size=(9, 3.3),
         width_ratios=[2.2, 1],
     )
 

@@ -98,4 +98,5 @@ def planted_bugs() -> Explorer:
         alt="Left: two classes, the learner's boundary, and the right boundary in grey. "
         "Right: a bar for the error that each of four tests finds, and a dashed limit.",
         columns=2,
+        size=(9, 3.3),
     )

@@ -85,6 +85,7 @@ def overfitting() -> Explorer:
         alt="Left: noisy points, the true curve and a fitted polynomial. Right: with rising degree "
         "the training error falls, while the generalisation error falls and then rises.",
         columns=2,
+        size=(9, 3.2),
     )
 
 

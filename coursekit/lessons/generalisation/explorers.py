@@ -77,7 +77,7 @@ def margin_and_dimension() -> Explorer:
         shares = np.full(NEW, 1 / NEW)
         bars = ax.hist(margins, edges, weights=shares, color=COLORS[2], label="new samples")[0]
         ax.axvline(0, color="black", label="boundary")
-        ax.axvline(svm.margin_, color="black", linestyle="--", label="nearest training sample")
+        ax.axvline(svm.margin_, color="black", linestyle="--", label="training margin")
         ax.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.2 * bars.max()))
         ax.set(xlabel=r"geometric margin $y f(x) / \|w\|$", ylabel="share of new samples")
         ax.legend(loc="upper left")

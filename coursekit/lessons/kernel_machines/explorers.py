@@ -112,5 +112,6 @@ def kernel_approximation() -> Explorer:
         alt="Left: two moons, with the boundary of a linear SVM behind a short map, and that of "
         "the kernel SVM. Right: the map's inner products against the kernel's values.",
         columns=2,
+        size=(9, 3.1),
         width_ratios=(3, 2),
     )

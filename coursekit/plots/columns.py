@@ -32,7 +32,7 @@ def columns_by_class(X: Any, y: Any, *, most: int = 8) -> Figure:
     rows, rng = some_rows(len(table)), np.random.default_rng(0)
     across, down = min(table.shape[1], PANELS_IN_A_ROW), math.ceil(table.shape[1] / PANELS_IN_A_ROW)
     height = 1.3 + 0.3 * min(len(classes), MOST_CLASSES)
-    fig, _ = figure(across, down, size=(min(10, 2 + 2.5 * across), height * down), sharey=True)
+    fig, _ = figure(across, down, size=(min(9.9, 2 + 2.5 * across), height * down), sharey=True)
     heights = codes + rng.uniform(-JITTER, JITTER, len(codes))
     for ax, (name, column) in zip(fig.axes, table.items(), strict=False):
         places = place_on_axis(ax.xaxis, column, str(name), rng)

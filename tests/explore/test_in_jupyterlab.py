@@ -156,6 +156,8 @@ def test_a_typed_answer_is_judged_and_new_numbers_come_with_their_solution(lab):
     box.fill(problems.make("gram_matrix").parts[0].answer)
     box.press("Enter")
     expect(said).to_have_text("✓ Right.", timeout=PATIENCE)
+    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
+        box.press("Control+s")
 
     output.get_by_role("button", name="New numbers").click()
     expect(output.locator("small code").last).not_to_have_text("0", timeout=PATIENCE)

@@ -10,7 +10,8 @@ FAULTS = """async (smallestText) => {
         const fault = (text) => faults.push(`slide ${k + 1}: ${text}`);
         const foot = slide.querySelector("footer")?.getBoundingClientRect().top ?? 720;
         const head = slide.querySelector("h1, h2").getBoundingClientRect().bottom;
-        for (const element of slide.querySelectorAll(".sheet *:not(mjx-container > * *, option, .ck-playground svg *)")) {
+        const measured = ".sheet *:not(mjx-container > * *, option, .ck-playground svg *)";
+        for (const element of slide.querySelectorAll(measured)) {
             const box = element.getBoundingClientRect();
             if (!box.width || element.tagName === "MJX-ASSISTIVE-MML") continue;
             const [top, bottom] = element.closest(".body") ? [head, foot] : [0, 720];

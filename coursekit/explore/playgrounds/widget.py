@@ -20,6 +20,7 @@ from coursekit.explore.mechanism import _shorten_collections
 from coursekit.explore.playgrounds import SCRIPT, STYLE, fitting
 from coursekit.explore.playgrounds.choices import CLASSES, REACH, samples
 from coursekit.plots.canvas import picture
+from coursekit.plots.layout import enlarge_labels
 from coursekit.plots.plane import tint
 
 STAND_IN = "Run this cell in JupyterLab to move the points of this playground."
@@ -83,9 +84,9 @@ def _still(shown: dict[str, Any], *, quick: bool) -> tuple[dict, dict]:
     state, scene = shown["state"], shown["scene"]
     X, y = samples(state)
     right, top = state["unit"] * np.array(REACH)
-    fig, ax = plots.figure(size=(6, 4.8))
+    fig, ax = plots.figure(size=(6, 4.6))
     fig.set_layout_engine("none")  # it would double the time, during which no drag is answered
-    ax.set_position((0.1, 0.1, 0.86, 0.78))
+    ax.set_position((0.1, 0.12, 0.86, 0.72))
     ax.set(xlim=(-right, right), ylim=(-top, top), xlabel="x₁", ylabel="x₂", aspect="equal")
     if len(y):
         names, limits = np.array(CLASSES)[y], (-right, right, -top, top)
@@ -97,7 +98,8 @@ def _still(shown: dict[str, Any], *, quick: bool) -> tuple[dict, dict]:
     plots.highlight(ax, scene["rings"], linewidths=0.8)
     ax.scatter(*np.reshape(scene["crosses"], (-1, 2)).T, s=90, marker="x", color="black", zorder=5)
     scores = f"training accuracy {scene['training']}, cross-validated {shown['validated']}"
-    ax.set_title(f"{scene['code']}\n{scores}", fontsize=10)
+    ax.set_title("\n".join([scene["code"], *scores.split(", ", 1)]), wrap=True)
+    enlarge_labels([fig])
     fig.canvas.draw()
     alt = f"A playground with {len(y)} points, and the regions of {scene['code']}: {scores}."
     return picture(fig, alt, quick=quick)

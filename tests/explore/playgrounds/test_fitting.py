@@ -64,26 +64,24 @@ def test_outlines_enclose_just_the_nodes_of_any_pattern():
 
 
 @pytest.mark.filterwarnings("ignore::coursekit.ConvergenceWarning")
-@pytest.mark.parametrize("solver", ["auto", "textbook"])
 @pytest.mark.parametrize("options", MODELS + REDUCTIONS, ids=str)
-def test_the_picture_and_the_figures_are_those_of_the_code_that_is_shown(options, solver):
+def test_the_picture_and_the_figures_are_those_of_the_code_that_is_shown(options):
     apart = [[x1 + 1.5 * (k - 1), x2 + 4 * (k == 1) - 2, k] for k in range(3) for x1, x2 in SPOTS]
     for points in (SHAPES["gap"], apart, [point for point in apart if point[2] != 1]):
         now = state(points, **options)
-        shown, (X, y) = scene(now, solver), samples(now)
+        shown, (X, y) = scene(now), samples(now)
         model = eval(shown["code"], vars(coursekit)).fit(X, y)
         probes = np.random.default_rng(0).uniform(-1, 1, (2000, 2)) * REACH
         drawn = np.column_stack([enclosed(loops, probes) for loops in shown["regions"]])
         assert np.mean(drawn == (model.predict(probes)[:, None] == [0, 1, 2])) > 0.999
         assert shown["training"] == f"{model.score(X, y):.1%}"
         held_out = coursekit.cross_val_score(model, X, y).mean()
-        assert cross_validated(now, solver) == f"{held_out:.1%} (5 folds)"
+        assert cross_validated(now) == f"{held_out:.1%} (5 folds)"
 
 
-@pytest.mark.parametrize("solver", ["auto", "textbook"])
-def test_support_vectors_and_margins_are_scikit_learns(solver):
+def test_support_vectors_and_margins_are_scikit_learns():
     oracle = SVC(C=10, gamma=0.5, tol=1e-9)
-    shown, (X, y) = scene(state("moons"), solver), samples(state("moons"))
+    shown, (X, y) = scene(state("moons")), samples(state("moons"))
     assert sorted(shown["rings"]) == sorted(oracle.fit(X, y).support_vectors_.tolist())
     corners = np.concatenate(shown["margins"])
     scores = oracle.decision_function(corners[(abs(corners) <= REACH).all(axis=1)])
@@ -91,28 +89,30 @@ def test_support_vectors_and_margins_are_scikit_learns(solver):
 
     three = state("three clouds", reduction="OneVsOne")
     expected = oracle.fit(*samples(three)).support_vectors_
-    assert sorted(scene(three, solver)["rings"]) == sorted(expected.tolist())
+    assert sorted(scene(three)["rings"]) == sorted(expected.tolist())
 
 
-@pytest.mark.parametrize("solver", ["auto", "textbook"])
-def test_plain_sentences(solver):
+def test_plain_sentences():
     def said(points, **options):
-        return scene(state(points, **options), solver)["caption"]
+        return scene(state(points, **options))["caption"]
 
     assert said("none").startswith("There are no points yet.")
     assert said([[0, 0, 2], [1, 1, 2]]).startswith("There are only squares,")
     assert "cut off after 100 passes" in said("xor", classifier="Perceptron")
     assert "no hard margin" in said("three clouds", classifier="HardMarginSVM")
     crossed = state([[0, 0, 0], [2, 2, 0], [0, 2, 1], [2, 0, 1]], classifier="HardMarginSVM")
-    shown = scene(crossed, solver)
+    shown = scene(crossed)
     assert shown["caption"].startswith("No line separates the two classes")
     assert shown["crosses"] == [pytest.approx([1, 1])] and shown["regions"] == []
     assert cross_validated(state([[0, 0, 0], [1, 1, 0], [2, 0, 1]])) == "needs 2 of each class"
 
 
-def test_an_unfinished_fit_says_so():
-    hard = state("clouds", kernel="poly", degree=5, gamma=100, C=1000)
-    assert "may not be the optimum" in scene(hard, "textbook")["caption"]
+def test_an_unfinished_fit_is_not_drawn(monkeypatch):
+    monkeypatch.setattr("coursekit.models.kernel_svm.LINEAR_STEPS", 1)
+    now = state("moons", kernel="linear", C=1000)
+    shown = scene(now)
+    assert "none is drawn" in shown["caption"] and not shown["regions"]
+    assert shown["training"] == cross_validated(now) == "–"
 
 
 AWKWARD = [
@@ -125,28 +125,33 @@ AWKWARD = [
 ]
 
 
-@pytest.mark.parametrize("solver", ["auto", "textbook"])
 @pytest.mark.parametrize("options", MODELS + REDUCTIONS, ids=str)
-def test_awkward_points_at_the_ends_of_the_sliders(options, solver):
+def test_awkward_points_at_the_ends_of_the_sliders(options):
     ends = [{"C": 0.01, "gamma": 0.01, "degree": 1}, {"C": 1000, "gamma": 100, "degree": 5}]
     for points, end in itertools.product(AWKWARD, ends):
         now = state(points, **options | end)
-        shown = scene(now, solver)
-        assert shown["caption"].endswith(".") and "nan" not in cross_validated(now, solver)
+        shown = scene(now)
+        assert shown["caption"].endswith(".") and "nan" not in cross_validated(now)
         json.dumps(shown, allow_nan=False)
 
 
-def test_fitting_needs_numpy_alone():
+def test_with_numpy_alone_the_fits_are_the_same():
     states = [state(s, **o) for s in ("gap", "three clouds") for o in MODELS + REDUCTIONS]
+    states += [state("moons", kernel=kernel, C=1000) for kernel in ("linear", "poly", "rbf")]
     script = """
 import json
+from coursekit.core import lazy
 from coursekit.explore.playgrounds.fitting import cross_validated, scene
+from coursekit.publish.book.browser import linalg
+lazy.linalg = linalg
 for state in json.load(sys.stdin):
-    print(scene(state, "textbook")["training"], cross_validated(state, "textbook"))
+    print(scene(state)["training"], cross_validated(state))
 """
     command = [sys.executable, "-X", "utf8", "-c", ONLY_NUMPY + script]
     done = subprocess.run(command, input=json.dumps(states), capture_output=True, encoding="utf-8")
-    assert len(done.stdout.splitlines()) == len(states) and not done.stderr, done.stderr
+    expected = [f"{scene(one)['training']} {cross_validated(one)}" for one in states]
+    assert done.stdout.splitlines() == expected, done.stderr
+    assert expected[-3].startswith("86.7%")  # as scikit-learn's SVC has it
 
 
 def test_every_shape_lies_in_the_plane():

@@ -100,6 +100,8 @@ def test_the_mouse_and_what_a_saved_notebook_keeps(lab):
 
     menu(page, "Kernel", "kernelmenu:shutdown")
     page.get_by_text("No Kernel").first.wait_for()
+    hands.click(0, 2.5)
+    expect(hands.root.locator(".caption")).to_contain_text("un this cell again", timeout=60_000)
     page.reload()
     expect(still).to_be_visible(timeout=PATIENCE)
     expect(still).to_have_attribute("src", f"data:image/png;base64,{saved['image/png']}")

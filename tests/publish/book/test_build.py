@@ -83,7 +83,7 @@ def visit(site, chromium_page):
 def test_the_contents_hold_lessons_sheets_and_manual(site, pages):
     links = [a["href"] for a in pages[site / "index.html"].select(".toctree-l1 > a")]
     to_revise = [f"notebooks/reference/{name}.html" for name in ("glossary", "revision")]
-    notebooks = [*map(page_of, LESSONS), *to_revise, *map(page_of, SHEETS)]
+    notebooks = [*map(page_of, LESSONS), "review.html", *to_revise, *map(page_of, SHEETS)]
     assert links[: len(notebooks)] == notebooks
     assert sorted(links[len(notebooks) :]) == sorted(map(page_of, ROOT.glob("docs/*.md")))
 
@@ -164,8 +164,10 @@ def test_no_solution_is_in_the_site(site, pages):
 def test_formulas_pictures_and_folds_work_offline_on_a_phone(path, visit, chromium_page):
     chromium_page.set_viewport_size({"width": 360, "height": 740})
     page = visit(page_of(path))
-    prose = "\n".join(cell.source for cell in cells(path) if cell.cell_type == "markdown")
-    outputs = [output for cell in cells(path) for output in cell.get("outputs", [])]
+    own = [cell for cell in cells(path) if not cell.metadata.get("tags")]
+    prose = "\n".join(cell.source for cell in own if cell.cell_type == "markdown")
+    prose = re.sub(r"(?s)<!-- review:.*?-->", "", prose)
+    outputs = [output for cell in own for output in cell.get("outputs", [])]
     problems = [output for output in outputs if "coursekit" in output.get("metadata", {})]
     prose = "\n".join([prose, *(output.data["text/markdown"] for output in problems)])
 
@@ -185,7 +187,7 @@ def test_formulas_pictures_and_folds_work_offline_on_a_phone(path, visit, chromi
     assert page.locator(".ck-playground").count() == len(live)
     stored = [alt for alt in stored if alt not in live]
     loaded = "images => images.map(image => image.naturalWidth > 0 && image.alt)"
-    assert page.locator(".cell_output img").evaluate_all(loaded) == stored
+    assert page.locator(".cell_output img:not(.panels *)").evaluate_all(loaded) == stored
     text = page.locator("article").text_content()
     for data in (output.get("data", {}) for output in outputs if output not in problems):
         if "<table" in data.get("text/html", ""):  # a loaded table's summary
@@ -237,5 +239,34 @@ def test_a_query_is_only_text(query, said, visit):
 def test_the_front_page_offers_the_browser_before_the_install(site):
     front = BeautifulSoup((site / "index.html").read_bytes(), "html.parser").article
     assert front.text.index("need not install") < front.text.index("pip install")
-    assert front.find("a", string="lesson 00")["href"] == "notebooks/00_start_here.html"
+    assert front.text.index("A course on") < front.text.index("Start the course") < 400
+    assert front.find("a", string="Start the course")["href"] == "notebooks/00_start_here.html"
     assert not front.select("img[src$='explorer.png']")
+
+
+def test_search_takes_whole_words_in_either_spelling_and_sections_before_problems(visit):
+    def marked(query):
+        found = visit(f"search.html?q={query}").locator("#search-results mark").all_inner_texts()
+        return {word.lower() for word in found}
+
+    assert "neighbours" in marked("neighbor") and "regularisation" in marked("regularization")
+    assert marked("standardised") == marked("standardized") != set()
+    assert marked("ROC") == {"roc"}
+    first = visit("search.html?q=ROC").locator("#search-results p a").first.get_attribute("href")
+    assert first.startswith("notebooks/14_rare_classes.html#") and "problem-" not in first
+
+
+def test_no_page_tells_its_reader_to_run_a_cell(site, pages):
+    for path in LESSONS + SHEETS[:-1]:
+        text = " ".join(p.text for p in pages[site / page_of(path)].select("article section > p"))
+        assert not re.search(r"(?i)run the (next|cell)|Restart Kernel|press Shift", text), path.name
+
+
+def test_each_card_of_the_review_leads_to_its_section(site, pages):
+    cards = BeautifulSoup((site / "review.html").read_bytes(), "html.parser").select(
+        "template.card"
+    )
+    assert len(cards) == len({(card["data-page"], card["data-id"]) for card in cards}) > 150
+    for card in cards:
+        name, anchor = re.search(r'class="origin" href="(.*?)#(.*?)"', str(card)).groups()
+        assert pages[site / name].find(id=anchor), (name, anchor)

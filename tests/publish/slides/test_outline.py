@@ -59,6 +59,8 @@ def test_a_lesson_is_a_lecture(lesson):
     seen = [piece.text for slide in deck.slides for piece in slide.pieces]
     spoken = [piece.text for slide in deck.slides for piece in slide.notes]
     for piece in pieces:
+        if piece.parts and piece.parts[0].kind == "task":  # the problems are for home
+            continue
         if piece.kind in ("explorer", "question"):
             assert seen.count(piece.text) == 1, piece.text
         if piece.kind in ("paragraph", "formula", "question", "fold"):
@@ -168,3 +170,44 @@ def test_the_comment_of_a_line_that_wraps_goes_above_it():
     lines = BeautifulSoup(listing(code), "html.parser").text.splitlines()
     assert lines[:3] == ["if ready:  # short", "    # all eight of them", long]
     assert lines[3:] == [f"{long} + len('a  # b')"]
+
+
+def test_a_renamed_symbol_is_reported_wherever_a_slide_still_has_it(tmp_path):
+    slides = [
+        {"headline": "The score", "show": [r"formula: f = \langle w, x\rangle"]},
+        {"headline": "Only $w$ turns", "show": ["sentence: It turns"]},
+        {"headline": "It is good", "show": ["say: Its accuracy is 0.75.", "sentence: It gets"]},
+    ]
+    source = r"$$f = \langle w, x\rangle$$" + "\n\nIt turns. It gets 0.75 right."
+    assert Deck(write(tmp_path, cell(source, *slides))).warnings == []
+    changed = source.replace(" w,", r" \theta,").replace("0.75", "0.8")
+    gone, symbol, number = Deck(write(tmp_path, cell(changed, *slides))).warnings
+    assert r'now "formula: f = \langle \theta, x\rangle"' in gone
+    assert "have w," in symbol and "have 0.75," in number
+
+
+def test_an_abbreviation_ends_no_sentence(tmp_path):
+    sentences = ["Some, e.g. SVMs, are quick.", "Hinge vs. L2 loss.", "Doe et al. (1995) agree."]
+    deck = Deck(write(tmp_path, new_markdown_cell("## A\n\n" + " More.\n\n".join(sentences))))
+    assert shown(deck) == [("A", sentences)]
+
+
+def test_what_a_notebook_shows_is_on_a_slide_or_in_a_warning(tmp_path):
+    def showing(data, **more):
+        return new_output("display_data", data, **more)
+
+    problem = [
+        showing({"text/markdown": text}, metadata={"coursekit": {"problem": "p"}})
+        for text in ("### Sums\n\nWhat is 2 + 2?", "<details><summary>A</summary>\n\n4</details>")
+    ]
+    cells = [
+        new_markdown_cell('## A\n\n<iframe src="a.html"></iframe>'),
+        new_code_cell("a", outputs=[showing({"application/javascript": "1", "text/plain": "<J>"})]),
+        new_code_cell("b", outputs=[showing({"text/html": "<b>Bold words</b>"})]),
+        new_code_cell("c", outputs=[new_output("error", ename="KeyError", evalue="7")]),
+        new_code_cell("d", outputs=problem),
+    ]
+    deck = Deck(write(tmp_path, *cells))
+    assert [warning[:6] for warning in deck.warnings] == ["Cell 1", "Cell 2"]
+    seen = " ".join(piece.html for slide in deck.slides for piece in slide.pieces)
+    assert all(words in seen for words in ("Bold words", "KeyError: 7", "What is 2 + 2?"))

@@ -149,7 +149,7 @@ def test_a_lesson_without_its_metadata_still_fits(present):
     for cell in cells:
         cell.metadata.clear()
     page = present(cells, "--stills")
-    figures = re.findall('"alt": "(?!A playground)', LESSON.read_text("utf-8"))  # decks have none
+    figures = re.findall('"alt": "', LESSON.read_text("utf-8"))
     assert page.locator(".sheet img").count() == len(figures)
     assert faults(page) == []
 
@@ -164,3 +164,47 @@ def test_printing_gives_a_page_for_each_slide_with_all_its_steps(present):
     text = " ".join(" ".join(p.extract_text() for p in pages).split())
     assert "no step size to tune" in text  # an answer, which is the last step of its slide
     assert "Rosenblatt" not in text  # the notes
+
+
+def test_a_wide_formula_shrinks_alone_and_a_skipped_cells_macro_holds(present):
+    skipped = {"slideshow": {"slide_type": "skip"}}
+    wide = " + ".join(rf"\wv_{{{k}}} x_{{{k}}}" for k in range(10))
+    page = present(
+        [
+            new_markdown_cell(r"$$\newcommand{\wv}{\mathbf{w}}$$", metadata=skipped),
+            new_markdown_cell(f"## Scores\n\nIt is\n\n$$y = 1$$\n\n$$f = {wide}$$"),
+        ]
+    )
+    assert faults(page) == []
+    assert page.locator(".sentence").evaluate("p => getComputedStyle(p).fontSize") == "32px"
+
+
+def test_a_slide_that_is_too_full_goes_on_to_a_second(present):
+    entry = {"headline": "Many", "show": ["formula"]}
+    tall = "\n\n".join(rf"$$\sum_{{i={k}}}^n \frac{{1}}{{i}}$$" for k in range(10))
+    page = present([new_markdown_cell(tall, metadata={"slides": [entry]})])
+    assert faults(page) == [] and page.locator(".formula").count() == 10
+    assert page.locator("footer > :last-child").all_text_contents()[:2] == ["2", "3"]
+
+
+def test_the_speakers_window_keeps_the_slide_and_moves_the_rooms_explorer(present):
+    prose = new_markdown_cell("## A\n\nLook. $" + " + ".join("abcdefghij" * 4) + "$")
+    page = present([prose, explorer_cell(EXPLORER), explorer_cell(EXPLORER)])
+    page.evaluate("Reveal.slide(2)")
+    for _ in range(4):
+        page.keyboard.press("Tab")
+        assert page.evaluate("!document.activeElement.closest('section:not(.present)')")
+    slider = page.locator(".present input")
+    for paused in (True, False):
+        slider.press("b")
+        assert page.evaluate("Reveal.isPaused()") == paused
+    with page.expect_popup() as opened:
+        slider.press("s")
+    speaker = opened.value
+    speaker.frame_locator("#current-slide iframe").locator(".present input").press("End")
+    page.locator(".present").get_by_text("n is 2").wait_for()
+    assert page.evaluate("Reveal.getIndices().h") == 2
+    page.evaluate("Reveal.slide(1)")
+    formula = speaker.locator(".speaker-controls-notes svg")
+    box = formula.bounding_box()
+    assert box["x"] + box["width"] <= speaker.evaluate("innerWidth")

@@ -98,10 +98,14 @@ def test_on_a_slow_line_the_old_frame_stays_until_the_new_one_has_come(served, p
     expect(caption).to_contain_text("Distance 7:")
 
 
-def test_the_book_is_under_200_mb_and_has_no_notebook(book):
+def test_the_book_is_under_200_mb_and_offers_each_lesson_and_no_solution(book):
     files = [path for path in book.rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) < 200 * MB
-    assert not [path for path in files if path.suffix == ".ipynb"]
+    assert not [path for path in files if "solutions" in path.relative_to(book).parts]
+    for lesson in LESSONS:
+        address = f"files/notebooks/{lesson.name}"
+        assert f'href="../{address}"' in (book / f"notebooks/{lesson.stem}.html").read_text("utf-8")
+        assert (book / address).read_bytes() == lesson.read_bytes()
 
 
 def test_a_problem_is_judged_and_gets_new_numbers(served, page):
@@ -166,6 +170,7 @@ def test_every_problem_has_the_same_answers_in_the_browser(served, page):
         "notebooks/08_categories_and_text.html",
         "notebooks/10_kernels.html",
         "exercises/02_perceptron.html",
+        "review.html",
         "docs/grading.html",
         "api/coursekit.kernels.html",
         "search.html?q=margin",

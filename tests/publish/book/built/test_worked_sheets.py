@@ -148,7 +148,7 @@ def test_answers_survive_a_reload_and_download_as_a_sheet_that_is_graded(book, p
 
 
 def test_a_sheet_does_not_ask_for_its_storage_too_soon(book, page):
-    assert waits_for_the_browser(page, (book / PERCEPTRON).as_uri(), "restore")
+    assert waits_for_the_browser(page, (book / PERCEPTRON).as_uri(), "keep")
 
 
 def test_the_editor_indents_as_python_does(book, page):

@@ -75,7 +75,8 @@ def with_exercises(name: str, cells: list[Any], originals: list[Cell]) -> list[A
         label = f"exercise-{own.index(i) + 1}"
         shown.append(raw_cell(parts.code(i, label, "Exercise", cell.source, [i], False, False)))
         if i == own[0]:
-            needed = [{"cell_type": c.kind, "source": [c.source]} for c in originals[: own[-1] + 1]]
+            sources = [one.source * (one.kind == "code") for one in originals[: own[-1] + 1]]
+            needed = [{"cell_type": "code", "source": [source]} for source in sources]
             data = {"folder": posixpath.dirname(name), "notebook": {"cells": needed}}
             shown.append(raw_cell(parts.in_a_lesson(data | {"given": sorted({*code} - {*own})})))
     return shown

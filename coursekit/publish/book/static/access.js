@@ -16,11 +16,19 @@ function markScrolling(box) {
   }
 }
 
+const SCROLLERS = "pre, .problem table, .table-wrapper, .output";
 const scrollers = new ResizeObserver((entries) =>
   requestAnimationFrame(() => {
     for (const { target } of entries) markScrolling(target);
   }),
 );
-for (const box of document.querySelectorAll("pre, .problem table, .table-wrapper, .output")) {
-  scrollers.observe(box);
+
+/** Formulas widen a table from within, and a problem brings new ones. */
+function watchScrollers() {
+  scrollers.disconnect();
+  for (const box of document.querySelectorAll(SCROLLERS)) {
+    markScrolling(box);
+    scrollers.observe(box);
+  }
 }
+watchScrollers();

@@ -12,6 +12,7 @@ function fitFormulas() {
   formulas.forEach((formula, i) => {
     if (shares[i] > 0 && shares[i] < 1) formula.style.fontSize = `${98 * shares[i]}%`;
   });
+  watchScrollers();
 }
 
 /** @type {any} MathJax replaces this object by itself */

@@ -26,7 +26,13 @@ memory.ready.then(() => {
   function save() {
     const entries = memory.entries().filter(([, id]) => id !== "#saved");
     const day = new Date(today() * 864e5).toISOString().slice(0, 10);
-    download(`my-work-${day}.json`, { coursekit: "work", format: FORMAT, book: title, entries });
+    download(`my-work-${day}.json`, {
+      coursekit: "work",
+      format: FORMAT,
+      book: title,
+      day,
+      entries,
+    });
     memory.update("saved", { digest: digest() }, "index");
     document.querySelector(".reminder")?.remove();
     said.textContent = "Your work is saved, among your downloads.";
@@ -53,11 +59,12 @@ memory.ready.then(() => {
     }
     const differs = (/** @type {string[]} */ [page, id, text]) =>
       !id.startsWith("#") && (memory.text(id, page) || text) !== text;
-    const count = entries.filter(differs).length;
+    const names = entries.filter(differs).map(([page, id]) => `${titleOf(page)}: ${id}`);
     const replaces =
-      count > 0 &&
+      names.length > 0 &&
       confirm(
-        `Answers that differ between this browser and the file: ${count}.\n\n` +
+        `The file, saved on ${saved.day}, has other answers than this browser:\n` +
+          `${names.slice(0, 8).join("\n")}${names.length > 8 ? "\n…" : ""}\n\n` +
           "OK takes the file’s, after saving this browser’s work as a file of its own.\n" +
           "Cancel keeps those that are here, and restores the rest.",
       );
@@ -73,10 +80,15 @@ memory.ready.then(() => {
     if (JSON.stringify(work()) === JSON.stringify(entries.filter(([, id]) => Memory.isWork(id)))) {
       memory.update("saved", { digest: digest() }, "index");
     }
+    history.replaceState("restored", "");
     location.reload();
     return "Restored.";
   }
 
+  if (history.state === "restored") {
+    history.replaceState(null, "");
+    said.textContent = "Your work has been restored.";
+  }
   if (isUnsaved() && memory.get("saved", "index").snoozed !== today()) {
     const reminder = Object.assign(document.createElement("p"), { className: "reminder buttons" });
     reminder.innerHTML =

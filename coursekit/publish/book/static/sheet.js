@@ -2,6 +2,7 @@
 "use strict";
 
 const SECONDS = 60; // room for a slow phone, when a check searches for the line at fault
+const DEFINITION = /^(?:def|class|(?:from|import) .*?)\s*\b(\w+)\s*(?:[(:]|$)|^(\w+)\s*=/gm;
 const NO_ID = "To see your problem here, type your id above, and click “Show my problems”.";
 const HIDDEN = "Hidden tests run only when your sheet is graded, so this is not your mark.";
 
@@ -37,10 +38,15 @@ document.addEventListener("DOMContentLoaded", async () => {
   const tested = (/** @type {HTMLElement} */ box) => JSON.parse(box.dataset.tests ?? "[]");
   const tasks = boxes.filter((box) => box !== idBox && box.dataset.tests !== "[]");
 
-  /** All that a verdict depends on: the answer, its tests, and whose numbers it is for. @param {HTMLElement} box */
+  /** All that a verdict depends on: the answer, its helpers, its tests, and the id. @param {HTMLElement} box */
   function basis(box) {
     const cells = [Number(box.dataset.cell), ...tested(box)];
     if (idBox && box.matches(".personal + .answer")) cells.push(Number(idBox.dataset.cell));
+    for (const [i, area] of [...areas].reverse()) {
+      const words = new Set(cells.flatMap((k) => sourceOf(k).match(/\w+/g) ?? []));
+      const defined = [...area.value.matchAll(DEFINITION)].map((found) => found[1] ?? found[2]);
+      if (i < cells[0] && defined.some((word) => words.has(word))) cells.push(i);
+    }
     return digestOf(cells.map(sourceOf));
   }
 
@@ -253,6 +259,11 @@ document.addEventListener("DOMContentLoaded", async () => {
       }
     };
   }
+  addEventListener("storage", ({ key }) => {
+    if (!key?.startsWith(memory.key("#verdict "))) return;
+    fresh.clear();
+    showVerdicts();
+  });
   for (const button of document.querySelectorAll("button.download")) {
     button.addEventListener("click", downloadSheet);
   }

@@ -2,7 +2,9 @@
 
 import json
 from datetime import datetime, timedelta
+from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 from support.hands import Hands
@@ -48,6 +50,9 @@ def test_a_verdict_and_the_place_are_kept_and_a_tick_goes_with_its_answer(served
     assert "#" in page.url
     expect(answer(page).locator(".passed")).to_contain_text("✓")
     expect(mark(page)).to_have_text("1/7")
+    first, second = page.locator(".answer").all()[:2]
+    second.locator("textarea").fill("def unrelated(): pass")
+    expect(first.locator(".passed")).to_have_count(1)
     answer(page).locator("textarea").fill(RIGHT + " + 1")
     expect(answer(page).locator(".verdict")).not_to_contain_text("✓")
     expect(mark(page)).to_have_count(0)
@@ -213,3 +218,16 @@ def test_every_label_is_legible_and_nothing_is_out_of_sight_unmarked(book, page,
         page.goto(lesson.as_uri())
         found += [f"{lesson.stem}: {fault}" for fault in page.evaluate(faults)]
     assert found == []
+
+
+def test_a_tick_goes_when_a_helper_in_an_earlier_answer_changes(served, page):
+    cells = nbformat.read(Path(__file__).parents[4] / "solutions/02_perceptron.ipynb", 4).cells
+    model = [cell for cell in cells if cell.metadata.get("nbgrader", {}).get("solution")][1]
+    page.goto(f"{served}/{SHEET}")
+    first, second = page.locator(".answer").all()[:2]
+    first.locator("textarea").fill("def helper(): pass")
+    second.locator("textarea").fill(f"helper()\n{model.source}")
+    second.locator(".check").click()
+    expect(mark(page)).to_have_text("1/7")
+    first.locator("textarea").fill("")
+    expect(mark(page)).to_have_count(0)

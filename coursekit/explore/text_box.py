@@ -17,9 +17,14 @@ class TextBox(anywidget.AnyWidget, ipywidgets.ValueWidget):
       const show = () => { input.value = model.get("value"); };
       show();
       model.on("change:value", show);
-      input.addEventListener(model.get("continuous_update") ? "input" : "change", () => {
+      const send = () => {
         model.set("value", input.value);
         model.save_changes();
+      };
+      input.addEventListener(model.get("continuous_update") ? "input" : "change", send);
+      // JupyterLab takes Enter for a shortcut, and then the browser reports no change.
+      input.addEventListener("keydown", (event) => {
+        if (event.key === "Enter") send();
       });
       el.append(label);
     } };

@@ -12,7 +12,7 @@ from coursekit.explore.mechanism import Explorer
 from coursekit.plots.columns import MOST_CLASSES, place_on_axis, scatter_classes, some_rows
 
 # The layout is made once, so it leaves room for long names of categories and classes.
-PLACE = (0.2, 0.24, 0.52, 0.74)
+PLACE = (0.22, 0.28, 0.48, 0.7)
 
 
 def column_pairs(X: Any = None, y: Any = None) -> Explorer:

@@ -9,9 +9,7 @@ from coursekit.publish.book.markup import macros, raw_block
 from coursekit.publish.book.pages import adapt_markdown
 from coursekit.publish.book.playground import playground_markup
 
-OPENING = re.compile(
-    r"(?m)^# .*\n*(?:(?=\w)(?:.+\n?)+)?"
-)  # the title, and any paragraph after it
+OPENING = re.compile(r"(?m)^# .*\n*(?:(?=\w)(?:.+\n?)+)?")  # the title, and any paragraph after it
 INVITATION = "Drag a point, or add some, and watch the classifier follow."
 HANDOUT = "handout.zip"
 WELCOME = "Read the lessons here, and work the sheets in your browser."

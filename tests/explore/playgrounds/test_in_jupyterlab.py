@@ -100,6 +100,7 @@ def test_the_mouse_and_what_a_saved_notebook_keeps(lab):
 
     menu(page, "Kernel", "kernelmenu:shutdown")
     page.get_by_text("No Kernel").first.wait_for()
+    hands.choose("circles")
     hands.click(0, 2.5)
     expect(hands.root.locator(".caption")).to_contain_text("un this cell again", timeout=60_000)
     page.reload()

@@ -133,7 +133,11 @@ def test_a_full_answer_is_shown_only_after_an_attempt(visit):
 
 
 def test_no_solution_is_in_the_site(site, pages):
-    assert {path.suffix for path in site.rglob("*")}.isdisjoint({".ipynb", ".py", ".md"})
+    sources = [path for path in site.rglob("*") if path.suffix in {".ipynb", ".py", ".md"}]
+    for path in sources:  # the downloads
+        place = path.relative_to(site / "files")
+        assert place.parts[0] in {"notebooks", "exercises"}
+        assert [c.source for c in cells(path)] == [c.source for c in cells(ROOT / place)]
     assert not [*site.glob("_downloads/*"), *site.glob("_modules/*"), *site.glob("_sources/*")]
 
     def squeeze(text):

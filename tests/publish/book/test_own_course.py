@@ -78,7 +78,7 @@ def test_a_link_to_what_is_not_out_is_text_with_a_warning(built):
     course, said = built
     article = page(course, "notebooks/one.html").article
     assert "On to the next, the sheet, its key." in " ".join(article.text.split())
-    assert [a.text for a in article.select("p a")] == ["Slides", "the sheet"]
+    assert [a.text for a in article.select("p a")] == ["Slides", "Download", "the sheet"]
     assert "students do not get notebooks/two.ipynb, solutions/key.ipynb" in said
 
 

@@ -46,11 +46,9 @@ function rate(section, patterns) {
     (sum, n) => sum + weight(n),
     TITLE_WEIGHT * weight(hits(section.title)),
   );
-  // A section explains, and a problem only practises.
-  const worth = section.id.startsWith("problem-") ? 0.001 : 1;
   return {
     ...section,
-    score: hits(whole) === patterns.length ? score * worth : 0,
+    score: hits(whole) === patterns.length ? score : 0,
     excerpt: lines[counts.indexOf(Math.max(...counts))] ?? "",
   };
 }
@@ -84,8 +82,12 @@ function search(patterns) {
   return pages
     .map((page) => {
       const sections = page.sections.map((s) => rate(s, patterns)).filter((s) => s.score);
-      const best = sections.sort((a, b) => b.score - a.score).slice(0, SECTIONS_A_PAGE);
-      return { ...page, best, score: best.reduce((sum, section) => sum + section.score, 0) };
+      const top = sections.sort((a, b) => b.score - a.score).slice(0, SECTIONS_A_PAGE);
+      const score = top.reduce((sum, section) => sum + section.score, 0);
+      // A section explains, and a problem only practises.
+      const late = (/** @type {Section} */ section) => Number(section.id.startsWith("problem-"));
+      const best = sections.sort((a, b) => late(a) - late(b)).slice(0, SECTIONS_A_PAGE);
+      return { ...page, best, score };
     })
     .filter((page) => page.score)
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || b.score - a.score);

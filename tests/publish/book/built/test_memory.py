@@ -207,7 +207,10 @@ def test_every_label_is_legible_and_nothing_is_out_of_sight_unmarked(book, page,
         for (const box of document.querySelectorAll("article *:not(mjx-container *)")) {
             const hides = /auto|scroll/.test(getComputedStyle(box).overflowX);
             if (!hides || box.scrollWidth <= box.clientWidth + 1) continue;
-            if (!box.matches(".scrolls") || (innerWidth > 1000 && box.closest(".cell_input")))
+            const beyond = box.scrollWidth - box.clientWidth;  // of which the padding shows nothing
+            const hidden = beyond > 1 + parseFloat(getComputedStyle(box).paddingRight);
+            const unmarked = hidden && !box.matches(".scrolls");
+            if (unmarked || (innerWidth > 1000 && box.closest(".cell_input")))
                 found.push(`${box.tagName}.${box.className}: ${box.textContent.slice(0, 40)}`);
         }
         return found;

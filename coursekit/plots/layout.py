@@ -34,8 +34,8 @@ def layout_of(fig: Figure) -> dict[str, Any]:
         if (box := part.get_tightbbox()) is None:
             continue
         if boxes and _needs_its_neighbour(part):
-            k = max(range(len(boxes)), key=lambda k: (boxes[k].x0 < box.x0, boxes[k].x0))
-            box = Bbox.union([box, boxes.pop(k)])
+            lefts = [(other.x0 < box.x0, other.x0) for other in boxes]
+            box = Bbox.union([box, boxes.pop(lefts.index(max(lefts)))])
         boxes.append(box)
     width, height = fig.canvas.get_width_height()
     spans = [[(box.x0, box.x1), (height - box.y1, height - box.y0)] for box in boxes]

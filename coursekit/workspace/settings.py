@@ -55,7 +55,7 @@ class Settings:
 
     def posted(self, sheets: Collection[str]) -> dict[str, bool]:
         """The sheets whose solutions are out, and whether in full."""
-        found = {}
+        found: dict[str, bool] = {}
         for key in ("solutions", "full_solutions"):
             for entry in getattr(self, key):
                 names = sorted(_named(entry, sheets, key))

@@ -12,6 +12,10 @@ import psutil
 from support.mock import save
 
 
+def _records(home):
+    return [path.read_bytes() for path in home.glob("runtime/jpserver-*.json")]
+
+
 def _listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
@@ -38,11 +42,10 @@ def serving(home):
             command, cwd=home, env=environment, stdout=log, stderr=subprocess.STDOUT
         )
     try:
-        while b"Control-C" not in (home / "log").read_bytes():
+        while not (whole := [r for r in _records(home) if r.rstrip().endswith(b"}")]):
             assert server.poll() is None, (home / "log").read_text("utf-8")
             time.sleep(0.1)
-        (record,) = home.glob("runtime/jpserver-*.json")
-        info = json.loads(record.read_bytes())
+        info = json.loads(whole[0])
         while not _listens(info["port"]):  # it announces itself a moment before it does
             assert server.poll() is None, (home / "log").read_text("utf-8")
             time.sleep(0.1)

@@ -1,13 +1,19 @@
-"""Each fast path, the work that it is meant for, and a way to switch it off."""
+"""What each fast path gains: ``python benchmarks/fast_paths.py [NAME ...]``.
 
+A fast path adds code, so it should make the work that it is meant for 1.5 times as fast.
+"""
+
+import sys
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 from unittest import mock
 
+import inputs
 import workloads as w
-from measuring import Work
+from measuring import Work, by_turns, cells, seconds
+from threadpoolctl import threadpool_limits
 
-from coursekit import KernelSVM
 from coursekit.solvers.linear_svm import spaces
 
 
@@ -20,35 +26,33 @@ class FastPath(NamedTuple):
     switch: str
     off: Any
 
-    def switched_off(self) -> Any:
-        return mock.patch(f"coursekit.{self.switch}", self.off)
+    def measure(self) -> str:
+        work = self.prepare()
+        without = mock.patch(f"coursekit.{self.switch}", self.off)(work)
+        (fast, slow), _ = by_turns([work, without], time.perf_counter, budget=4)
+        return cells(self.title, self.workload, seconds(fast), seconds(slow), f"{slow / fast:.1f}")
+
+
+def _work(title: str, job: w.Job, data: inputs.Source, n: int) -> tuple[str, Callable[[], Work]]:
+    return f"{title}, n = {n:,}", lambda: job(data(n)).ours
 
 
 def _rbf(n: int, d: int, C: float = 1) -> tuple[str, Callable[[], Work]]:
-    return f"RBF, synthetic {n:,} × {d}, C = {C}", lambda: w.kernel_fit(w.synthetic(n, d), C=C).ours
+    return _work(f"RBF, d = {d}, C = {C}", w.kernel_fit(C=C), inputs.synthetic(d), n)
 
 
 def _slider(C: float) -> tuple[str, Callable[[], Work]]:
-    return f"RBF, 500 moons, C = {C}", lambda: w.kernel_fit(w.moons(500), C=C, gamma=1).ours
+    return _work(f"RBF, moons, C = {C}", w.kernel_fit(C=C, gamma=1), inputs.moons, 500)
 
 
-def _linear(title: str, load: Callable[[], w.Data], loss: str) -> tuple[str, Callable[[], Work]]:
-    return f"{title}: {loss}", lambda: w.linear_fit(load(), loss).ours
+def _linear(title: str, data: inputs.Source, n: int, loss: str) -> tuple[str, Callable[[], Work]]:
+    return _work(f"{title}, {loss}", w.linear_fit(loss), data, n)
 
 
-def _by_the_book(**options: Any) -> KernelSVM:
-    return KernelSVM(**options, solver="textbook")
-
-
-PAIRS = "One-versus-one, digits: fit", lambda: w.pairs_fit(w.digits()).ours
+PAIRS = _work("One-versus-one, digits", w.pairs_fit(), inputs.digits, 1797)
 NEVER = 10**9
 
 FAST_PATHS = {
-    "kernel": FastPath(
-        'Guess and finish, instead of `solver="textbook"`',
-        *_slider(100),
-        *("KernelSVM", _by_the_book),
-    ),
     "rounds": FastPath(
         "Working sets", *_rbf(20_000, 50), "solvers.kernel_svm.working_sets.WHOLE", NEVER
     ),
@@ -79,32 +83,41 @@ FAST_PATHS = {
     ),
     "pool": FastPath(
         "Shared support vectors in `predict`",
-        *("One-versus-one, digits: predict", lambda: w.pairs_predict(w.digits()).ours),
+        *_work("One-versus-one, digits", w.predicting(w.pairs_fit()), inputs.digits, 1797),
         *("models.kernel_sharing.can_score_together", lambda models: False),
     ),
     "dual-gradient": FastPath(
         "Dual gradient method for sparse data",
-        *_linear("sms_spam, unit-length tf-idf", w.unit_messages, "hinge"),
+        *_linear("Tf-idf of messages", inputs.weighted_words, 5500, "hinge"),
         *("solvers.linear_svm.least_slack.FEW", NEVER),
     ),
     "cholesky": FastPath(
         "Exact Newton steps for dense data",
-        *_linear("Synthetic 5,000 × 50", lambda: w.synthetic(5000, 50), "hinge"),
+        *_linear("d = 50", inputs.synthetic(50), 5000, "hinge"),
         *("solvers.linear_svm.spaces.DenseSpace", spaces.FeatureSpace),
     ),
     "subsample": FastPath(
         "A Hessian from some of the rows",
-        *_linear("Synthetic 100,000 × 50", lambda: w.synthetic(100_000, 50), "logistic"),
+        *_linear("d = 50", inputs.synthetic(50), 100_000, "logistic"),
         *("solvers.logistic.fast_newton.ROWS_PER_COLUMN", NEVER),
     ),
     "doubtful": FastPath(
         "A Hessian without the certain samples",
-        *_linear("Digits", w.digits, "softmax"),
+        *_linear("Digits", inputs.digits, 1797, "softmax"),
         *("solvers.logistic.fast_newton._doubtful_part", lambda point: point),
     ),
     "iterate": FastPath(
         "Conjugate gradients, instead of a whole Hessian",
-        *_linear("Digits", w.digits, "softmax"),
+        *_linear("Digits", inputs.digits, 1797, "softmax"),
         *("solvers.logistic.fast_newton.SMALL", NEVER),
     ),
 }
+
+
+if __name__ == "__main__":
+    print(
+        cells("Fast path", "Measured on", "With", "Without", "Gain"), cells(*["---"] * 5), sep="\n"
+    )
+    with threadpool_limits(1):
+        for name in sys.argv[1:] or FAST_PATHS:
+            print(FAST_PATHS[name].measure(), flush=True)

@@ -35,3 +35,12 @@ def peak_megabytes(work: Work) -> float:
         return tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
+
+
+def cells(*values: object) -> str:
+    """A row of a Markdown table."""
+    return "| " + " | ".join(map(str, values)) + " |"
+
+
+def seconds(value: float) -> str:
+    return f"{value * 1e3:.3g} ms" if value < 0.9995 else f"{value:.3g} s"

@@ -23,7 +23,7 @@ def _excess(model: Any, ours: float, theirs: float) -> float:
     return ours / theirs - 1 if model.certificate_.converged else np.inf
 
 
-def linear(X: Any, y: np.ndarray, loss: str, ours: Any, theirs: Any) -> float:
+def linear(loss: str, X: Any, y: np.ndarray, ours: Any, theirs: Any) -> float:
     def objective(model: Any) -> float:
         scores = model.decision_function(X)
         if loss == "softmax":
@@ -34,6 +34,17 @@ def linear(X: Any, y: np.ndarray, loss: str, ours: Any, theirs: Any) -> float:
         return np.sum(model.coef_**2) / 2 + model.C * losses.sum()
 
     return _excess(ours, objective(ours), objective(theirs))
+
+
+def one_versus_rest(loss: str, X: Any, y: np.ndarray, ours: Any, theirs: Any) -> float:
+    """For the sum of the classes' objectives, with C = 1."""
+    signs = np.where(y[:, None] == ours.classes_, 1, -1)
+    own = np.array([part.coef_ for part in ours.estimators_])
+    objectives = (
+        np.sum(W**2) / 2 + LOSSES[loss](signs * model.decision_function(X)).sum()
+        for model, W in ((ours, own), (theirs, theirs.coef_))
+    )
+    return _excess(ours, *objectives)
 
 
 def _kernel_objective(
@@ -61,7 +72,7 @@ def _pair(ours: Any, X: np.ndarray, signs: np.ndarray, *theirs: Any) -> float:
 
 def kernel(X: np.ndarray, y: np.ndarray, ours: Any, theirs: Any) -> float:
     if ours.kernel == "linear":
-        return linear(X, y, "hinge", ours, theirs)
+        return linear("hinge", X, y, ours, theirs)
     signs = np.where(y == ours.classes_[1], 1, -1)
     return _pair(
         ours, X, signs, theirs.support_vectors_, theirs.dual_coef_[0], theirs.intercept_[0]

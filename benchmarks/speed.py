@@ -1,143 +1,56 @@
-"""Time coursekit against scikit-learn, and print the results as Markdown tables.
+"""Time coursekit against scikit-learn, and print the table of docs/performance.md.
 
-    python benchmarks/speed.py                 everything; twenty minutes on an idle core
-    python benchmarks/speed.py slider linear   only the rows whose names start like this
-    python benchmarks/speed.py --list          the names
+    python benchmarks/speed.py              every row; a quarter of an hour on an idle core
+    python benchmarks/speed.py ovo OneHot   only the rows whose names start like this
+    python benchmarks/speed.py --list       the names
 
-Both sides run through their public interfaces, by turns, on one thread, with default tolerances.
-A row counts only if our certificate holds and our objective is within 1e-5 of theirs, or better.
-Memory is the peak of what our side allocates during one call, as seen by tracemalloc.
+It fails if something public has no row, if a fit of ours is not certified, or if our objective is
+more than 1e-5 above the peer's.
 """
 
 import argparse
-import platform
+import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
-from functools import partial
 
-import joblib
-import numpy as np
-import scipy
-import sklearn
-from fast_paths import FAST_PATHS, FastPath
-from measuring import Clock, by_turns, peak_megabytes
+from inputs import FORMS, Data
+from measuring import by_turns, cells, peak_megabytes, seconds
+from rows import ROWS, Row, without_a_row
 from sklearn.exceptions import ConvergenceWarning as TheirWarning
 from threadpoolctl import threadpool_limits
-from workloads import GROWTH, ROWS, SMALL_FITS, Contest, Row, slider_contests
 
 import coursekit
 
 OBJECTIVE_TOLERANCE = 1e-5
-SLIDER_MEDIAN, SLIDER_WORST = 0.8, 0.1
+SMALL = 150  # rows, as in a lesson
+HEADING = ("Work", "n", "Ours", "Ratio", f"At n = {SMALL}", "List / frame / sparse")
+HEADING += ("Objective", "MB", "Growth: time, memory")
 
 
-def cells(*values: object) -> str:
-    return "| " + " | ".join(map(str, values)) + " |"
+def ratio(times: list[float]) -> str:
+    return f"{times[0] / times[1]:.2f}" if len(times) == 2 else "–"
 
 
-def seconds(value: float) -> str:
-    return f"{value * 1e3:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
+def measure(row: Row, budget: float) -> tuple[str, float]:
+    """The row of the table, and by what share our objective is above theirs."""
 
+    def run(data: Data, budget: float) -> tuple[list[float], float | None]:
+        contest = row.job(data)
+        times, results = by_turns([work for work in contest[:2] if work], time.perf_counter, budget)
+        return times, contest.excess and contest.excess(*results)
 
-def verdict(ratio: float, limit: float | None, excess: float, too_large: bool = False) -> str:
-    if not excess <= OBJECTIVE_TOLERANCE:
-        return "**does not count**"
-    if limit is None:
-        return "reported only"
-    return "holds" if ratio <= limit and not too_large else "**missed**"
-
-
-def compare(row: Row, clock: Clock, budget: float) -> Iterator[str]:
-    contest = row.prepare()
-    (ours, theirs), models = by_turns([contest.ours, contest.theirs], clock, budget)
-    ratio, megabytes = ours / theirs, peak_megabytes(contest.ours)
-    memory = f"{megabytes:.0f} MB" + (f" (of {row.megabytes})" if row.megabytes else "")
-    start = row.title, seconds(ours), seconds(theirs), f"{ratio:.2f}"
-    if contest.excess is None:
-        yield cells(*start, "–", "–", memory, "reported only")
-        return
-    excess, too_large = contest.excess(*models), megabytes > (row.megabytes or np.inf)
-    outcome = verdict(ratio, row.limit, excess, too_large)
-    yield cells(*start, row.limit or "–", f"{excess:+.0e}", memory, outcome)
-
-
-def sliders(clock: Clock) -> Iterator[str]:
-    contests, times, excesses = slider_contests(), [], []
-    for contest in contests:
-        medians, models = by_turns([contest.ours, contest.theirs], clock, budget=0.5)
-        times.append(medians)
-        excesses.append(contest.excess(*models))
-    ours, theirs = np.transpose(times)
-    excess, megabytes = max(excesses), max(peak_megabytes(contest.ours) for contest in contests)
-    for title, summary, ratio, limit in [
-        ("median", np.median, np.median(ours / theirs), SLIDER_MEDIAN),
-        ("worst", np.max, ours.max() / theirs.max(), SLIDER_WORST),
-    ]:
-        yield cells(
-            f"{len(contests)} slider fits, n = 200 and 500, C = 0.01 to 1e4: {title}",
-            *(seconds(summary(ours)), seconds(summary(theirs)), f"{ratio:.2f}", limit),
-            *(f"{excess:+.0e}", f"{megabytes:.0f} MB", verdict(ratio, limit, excess)),
-        )
-
-
-def growth(title: str, n: int, prepare: Callable[[int], Contest], clock: Clock) -> Iterator[str]:
-    found = []
-    for size in (n, 10 * n):
-        work = prepare(size).ours
-        found.append((by_turns([work], clock, budget=2)[0][0], peak_megabytes(work)))
-    (short, small), (long, large) = found
-    yield cells(
-        *(
-            title,
-            f"{n:,} → {10 * n:,}",
-            f"{seconds(short)} → {seconds(long)}",
-            f"{long / short:.1f}",
-        ),
-        *(f"{small:.1f} → {large:.1f} MB", f"{large / small:.1f}"),
+    whole, tenth = row.data(row.n), row.data(row.n // 10)
+    times, excess = run(whole, budget)
+    small, fewer = (run(data, budget / 10)[0] for data in (row.data(SMALL), tenth))
+    forms = [ratio(run((FORMS[name](tenth[0]), tenth[1]), budget / 10)[0]) for name in row.forms]
+    memory, less = (peak_megabytes(row.job(data).ours) for data in (whole, tenth))
+    line = cells(
+        *(row.title, f"{row.n:,}", seconds(times[0]), ratio(times), ratio(small)),
+        " / ".join(forms) or "–",
+        "–" if excess is None else f"{excess:+.0e}",
+        *(f"{memory:.0f}", f"{times[0] / fewer[0]:.0f}, {memory / less:.0f}"),
     )
-
-
-def threads(title: str, prepare: Callable[[], Contest]) -> Iterator[str]:
-    """Always by the wall clock, since CPU time would add the threads up."""
-    work, found = prepare().ours, {1: [], joblib.cpu_count(): []}
-    for _ in range(5):
-        for count, times in found.items():
-            with threadpool_limits(count):
-                times.append(by_turns([work], time.perf_counter, budget=0.2)[0][0])
-    one, every = np.median(found[1]), np.median(found[joblib.cpu_count()])
-    yield cells(title, seconds(one), seconds(every), f"{every / one:.2f}")
-
-
-def gain(path: FastPath, clock: Clock, budget: float) -> Iterator[str]:
-    work = path.prepare()
-
-    def without() -> None:
-        with path.switched_off():
-            work()
-
-    (fast, slow), _ = by_turns([work, without], clock, budget)
-    yield cells(path.title, path.workload, seconds(fast), seconds(slow), f"{slow / fast:.1f}")
-
-
-def tables(
-    clock: Clock, budget: float
-) -> dict[tuple[str, ...], dict[str, Callable[[], Iterator[str]]]]:
-    """For each table's heading, its rows by name."""
-    against = ("Work", "Ours", "scikit-learn", "Ratio", "At most", "Objective above theirs")
-    return {
-        (*against, "Our peak memory", "Verdict"): {"slider": partial(sliders, clock)}
-        | {name: partial(compare, row, clock, budget) for name, row in ROWS.items()},
-        ("Ten times the samples", "n", "Time", "Factor", "Peak memory", "Factor"): {
-            f"growth-{name}": partial(growth, *row, clock) for name, row in GROWTH.items()
-        },
-        ("Small fit", "One thread", f"The default {joblib.cpu_count()} threads", "Ratio"): {
-            f"threads-{name}": partial(threads, *row) for name, row in SMALL_FITS.items()
-        },
-        ("Fast path", "Measured on", "With", "Without", "Gain"): {
-            f"gain-{name}": partial(gain, path, clock, budget) for name, path in FAST_PATHS.items()
-        },
-    }
+    return line, excess or 0
 
 
 def main() -> None:
@@ -146,39 +59,31 @@ def main() -> None:
     )
     parser.add_argument("rows", nargs="*", help="starts of row names; none means all")
     parser.add_argument("--list", action="store_true", help="print the row names and stop")
-    parser.add_argument("--cpu-time", action="store_true", help="steadier on a busy machine")
     parser.add_argument(
-        "--seconds",
-        type=float,
-        default=20,
-        help="time for a comparison; each gets three turns anyway",
+        "--seconds", type=float, default=2, help="time for a ratio; each gets three turns anyway"
     )
     options = parser.parse_args()
-    everything = tables(
-        time.process_time if options.cpu_time else time.perf_counter, options.seconds
-    )
-    names = [name for rows in everything.values() for name in rows]
+    if missing := without_a_row():
+        sys.exit(f"benchmarks/rows.py has no row for {', '.join(missing)}.")
     if options.list:
-        print(*names, sep="\n")
+        print(*ROWS, sep="\n")
         return
     for start in options.rows:
-        if not any(name.startswith(start) for name in names):
+        if not any(name.startswith(start) for name in ROWS):
             parser.error(f"no row's name starts with {start!r}; see --list")
 
     warnings.simplefilter("ignore", TheirWarning)  # their early stop shows in the objective
-    versions = (f"{m.__name__} {m.__version__}" for m in (coursekit, sklearn, np, scipy))
-    print(
-        f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
-        *versions,
-        sep=", ",
-    )
-    for heading, rows in everything.items():
-        chosen = [name for name in rows if name.startswith(tuple(options.rows or [""]))]
-        if chosen:
-            print("", cells(*heading), cells(*["---"] * len(heading)), sep="\n")
-        for name in chosen:
-            with threadpool_limits(1):
-                print(*rows[name](), sep="\n", flush=True)
+    warnings.simplefilter("error", coursekit.ConvergenceWarning)
+    print(cells(*HEADING), cells(*["---"] * len(HEADING)), sep="\n")
+    worse = []
+    for name in (name for name in ROWS if name.startswith(tuple(options.rows or [""]))):
+        with threadpool_limits(1):
+            line, excess = measure(ROWS[name], options.seconds)
+        print(line, flush=True)
+        if not excess <= OBJECTIVE_TOLERANCE:
+            worse.append(name)
+    if worse:
+        sys.exit(f"Our objective is above the peer's in {', '.join(worse)}.")
 
 
 if __name__ == "__main__":

@@ -4,12 +4,14 @@ Each function takes tables A of shape (n, d) and B of shape (m, d), dense or spa
 dense (n, m) Gram matrix of k(aᵢ, bⱼ). Without B, it compares A with itself.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from coursekit.core.arrays import Matrix, Samples, Vector
 from coursekit.core.lazy import is_sparse
+from coursekit.core.rows import row_blocks
 from coursekit.core.validation import (
     as_samples,
     check_dense_size,
@@ -31,7 +33,7 @@ def linear(A: Any, B: Any = None) -> Matrix:
     >>> linear([[1, 2]], [[3, 4], [0, 1]]).tolist()
     [[11.0, 2.0]]
     """
-    return _finite(_products(*_tables(A, B)))
+    return _of_products(A, B, lambda K: K)
 
 
 def polynomial(
@@ -44,7 +46,9 @@ def polynomial(
     >>> polynomial([[1, 2]], [[3, 4]], degree=2, coef0=1).tolist()
     [[144.0]]
     """
-    return _finite(power(_scaled_products(A, B, gamma, coef0), check_integer(degree, "degree")))
+    gamma, r = check_positive(gamma, "gamma"), check_number(coef0, "coef0")
+    p = check_integer(degree, "degree")
+    return _of_products(A, B, lambda K: power(gamma * K + r, p))
 
 
 def rbf(A: Any, B: Any = None, *, gamma: float = 1.0) -> Matrix:
@@ -53,8 +57,7 @@ def rbf(A: Any, B: Any = None, *, gamma: float = 1.0) -> Matrix:
     >>> rbf([[0], [1]]).round(3).tolist()
     [[1.0, 0.368], [0.368, 1.0]]
     """
-    exponent = _scaled_distances(*_tables(A, B), check_positive(gamma, "gamma"))
-    return np.exp(np.negative(exponent, out=exponent), out=exponent)
+    return closeness(*_tables(A, B), check_positive(gamma, "gamma") ** -0.5)
 
 
 def sigmoid(A: Any, B: Any = None, *, gamma: float = 1.0, coef0: float = 0.0) -> Matrix:
@@ -63,8 +66,8 @@ def sigmoid(A: Any, B: Any = None, *, gamma: float = 1.0, coef0: float = 0.0) ->
     >>> np.linalg.eigvalsh(sigmoid([[1], [2]])).round(3).tolist()
     [-0.091, 1.852]
     """
-    K = _scaled_products(A, B, gamma, coef0)
-    return _finite(np.tanh(K, out=K))
+    gamma, r = check_positive(gamma, "gamma"), check_number(coef0, "coef0")
+    return _of_products(A, B, lambda K: np.tanh(gamma * K + r))
 
 
 @np.errstate(over="ignore")
@@ -134,41 +137,43 @@ def _products(A: Samples, B: Samples) -> Matrix:
 
 
 @np.errstate(over="ignore")
-def _scaled_products(A: Any, B: Any, gamma: float, coef0: float) -> Matrix:
-    """γ⟨aᵢ, bⱼ⟩ + r."""
+def _of_products(A: Any, B: Any, function: Callable[[Matrix], Matrix]) -> Matrix:
+    """A function of each ⟨aᵢ, bⱼ⟩."""
     K = _products(*_tables(A, B))
-    K *= check_positive(gamma, "gamma")
-    K += check_number(coef0, "coef0")
+    for rows in row_blocks(*K.shape):
+        K[rows] = _finite(function(K[rows]))
     return K
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def _scaled_distances(A: Samples, B: Samples, gamma: float) -> Matrix:
-    """γ‖aᵢ − bⱼ‖², from ‖a‖² − 2⟨a, b⟩ + ‖b‖² so that one matrix product does the work.
+def closeness(A: Samples, B: Samples, width: float) -> Matrix:
+    """exp(−‖aᵢ − bⱼ‖² / width²), from ‖a‖² − 2⟨a, b⟩ + ‖b‖², so that a product does the work.
 
     Far from the origin those three terms cancel and leave only their rounding errors. So we move
     the origin to the data, and if the data themselves are spread too far, subtract pair by pair.
     """
     origin = None if is_sparse(A) or is_sparse(B) else B.mean(axis=0)
-    A0, B0 = (A, B) if origin is None else (A - origin, B - origin)
-    norms_a, norms_b = gamma * squared_norms(A0), gamma * squared_norms(B0)
-    D = _products(A0, B0)
-    D *= -2 * gamma
-    D += norms_a[:, None]
-    D += norms_b
-    if not (largest := max(norms_a.max(), norms_b.max())) <= SAFE_EXPONENT:
-        rounding = 4 * A.shape[1] * np.finfo(float).eps * largest
-        _subtract_directly(D, ~(NEGLIGIBLE_EXPONENT + rounding < D), A, B, gamma)
-    return np.maximum(D, 0, out=D)
+    A0, B0 = (T / width if origin is None else (T - origin) / width for T in (A, B))
+    norms_a, norms_b = squared_norms(A0), squared_norms(B0)
+    largest = np.maximum(norms_a.max(), norms_b.max())
+    negligible = NEGLIGIBLE_EXPONENT + 4 * A.shape[1] * np.finfo(float).eps * largest
+    K = _products(A0, 2 * B0)
+    for rows in row_blocks(*K.shape):
+        exponent = K[rows]
+        exponent -= norms_a[rows, None]
+        exponent -= norms_b
+        if not largest <= SAFE_EXPONENT:
+            _subtract_directly(exponent, ~(exponent < -negligible), A[rows], B, width)
+        np.exp(np.minimum(exponent, 0, out=exponent), out=exponent)
+    return K
 
 
-def _subtract_directly(D: Matrix, doubtful: Matrix, A: Samples, B: Samples, gamma: float) -> None:
-    """Compute the `doubtful` entries of D again, from the differences themselves."""
+def _subtract_directly(E: Matrix, doubtful: Matrix, A: Samples, B: Samples, width: float) -> None:
+    """Compute the `doubtful` exponents in E again, from the differences themselves."""
     entries = np.flatnonzero(doubtful)
-    size = max(1, ENTRIES_AT_ONCE // A.shape[1])
-    for start in range(0, len(entries), size):
-        i, j = np.divmod(entries[start : start + size], D.shape[1])
-        D[i, j] = gamma * squared_norms(A[i] - B[j])
+    for some in row_blocks(len(entries), A.shape[1], ENTRIES_AT_ONCE):
+        i, j = np.divmod(entries[some], E.shape[1])
+        E[i, j] = -squared_norms((A[i] - B[j]) / width)
 
 
 def _finite(K: Matrix) -> Matrix:

@@ -8,6 +8,8 @@ import numpy as np
 from coursekit.core.arrays import Indices, Vector
 from coursekit.core.lazy import is_sparse
 
+IN_CACHE = 2**15  # entries, or 256 kB
+
 
 def count_rows(X: Any) -> int:
     """The number of samples in an array, sparse matrix, DataFrame or list."""
@@ -33,3 +35,12 @@ def take_rows(X: Any, rows: Indices) -> Any:
 def take_weights(sample_weight: Vector | None, rows: np.ndarray) -> Vector | None:
     """The weights of the given rows, if there are any weights."""
     return None if sample_weight is None else sample_weight[rows]
+
+
+def row_blocks(n: int, width: int, entries: int = IN_CACHE) -> list[slice]:
+    """n rows in blocks of about so many entries, and at least one row.
+
+    What is computed from a small block stays in the processor's cache, and needs no new memory.
+    """
+    size = max(1, entries // width)
+    return [slice(start, start + size) for start in range(0, n, size)]

@@ -7,11 +7,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from coursekit.core.arrays import Vector
+from coursekit.datasets.packed import END, Packed, plain_numbers, text_of
 from coursekit.datasets.reading import NumberForm
 from coursekit.datasets.workbook import StoredNumber
 
@@ -42,6 +46,8 @@ PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’", "--   '") | {
     0xFEE0 + code: code for code in range(ord("!"), ord("~"))
 }
 MARKS = (".", ",")
+LEADING_ZERO = re.compile(rf"{END}0\d+{END}")
+NO_THOUSANDS = re.compile(rf"[.,](?!\d{{3}}(?!\d))|{END}[+-]?0[.,]")
 NUMBER = {
     mark: re.compile(
         rf"[+-]?(?P<whole>\d*|[1-9]\d{{0,2}}(?P<gap>[{other} '])(\d\d(?P=gap))*"
@@ -55,12 +61,13 @@ def parse_number(cell: str, mark: str) -> float | None:
     """The finite number in a cell whose decimal mark is `mark`, or None. "12%" is 0.12."""
     if isinstance(cell, StoredNumber):
         return float(cell)
-    cell = cell.translate(PLAIN_SIGNS)
+    cell = cell if cell.isascii() else cell.translate(PLAIN_SIGNS)
     text = UNIT_AT_AN_END.sub("", cell, count=1)
     # To accountants, $- is no money at all, and 12,- is a whole amount.
-    text = "0" if text == "-" != cell else re.sub(rf"(?<=\d)[{mark}]--?$", "", text)
-    if accountants := re.fullmatch(r"\((.*)\)|(.*\d)-", text):  # (12) and 12- both mean −12
-        text = f"-{accountants[1] or accountants[2]}"
+    if text.endswith(("-", ")")):
+        text = "0" if text == "-" != cell else re.sub(rf"(?<=\d)[{mark}]--?$", "", text)
+        if accountants := re.fullmatch(r"\((.*)\)|(.*\d)-", text):  # (12) and 12- both mean −12
+            text = f"-{accountants[1] or accountants[2]}"
     if not (match := NUMBER[mark].fullmatch(text)):
         return None
     try:
@@ -97,75 +104,122 @@ class Column:
     """One column of a file. A cell is None where it is a gap."""
 
     name: str
-    cells: list[str | None]
+    cells: Sequence[str | None]
     lines: Sequence[int]
     more_gaps: Collection[str]  # in lower case; gaps only if the column holds numbers
     is_quantity: bool = False  # because the user has said so
     unit: str = ""  # a word that is read as a currency sign would be
 
     @cached_property
+    def text(self) -> str:
+        """All the cells, each between two `END`s, so that one search looks at every one."""
+        return text_of(self.cells)
+
+    @cached_property
+    def plain(self) -> dict[str, Vector]:
+        """Each cell's number, under the marks with which the whole column is plain digits.
+
+        Most columns are. They have no words, units or slips, and need no look at each cell.
+        """
+        return plain_numbers(self.text, MARKS)
+
+    @cached_property
     def candidates(self) -> list[str]:
         """The cells that would have to be numbers."""
-        return [cell for cell in self.cells if cell and cell.lower() not in self.more_gaps]
+        gaps = {cell for cell in set(self.cells) if cell and cell.lower() in self.more_gaps}
+        return list(filterfalse(gaps.__contains__, filter(None, self.cells)))
+
+    @property
+    def first(self) -> str:
+        """The first cell, which is empty for a gap."""
+        return self.text[1 : self.text.index(END, 1)]
+
+    def is_mostly_numbers(self) -> bool:
+        return bool(self.plain) or 2 * len(self.words) < len(self.candidates)
+
+    def _read(self, cell: str, mark: str) -> float | None:
+        has_unit = self.unit and self.unit in cell
+        return parse_number(cell.replace(self.unit, ANY_UNIT) if has_unit else cell, mark)
 
     @cached_property
     def readings(self) -> dict[str, dict[str, float | None]]:
         """For each decimal mark, the number in each distinct candidate."""
-        bare = {cell: cell for cell in self.candidates}
-        if self.unit:
-            bare |= {cell: cell.replace(self.unit, ANY_UNIT) for cell in bare if self.unit in cell}
-        return {mark: {cell: parse_number(bare[cell], mark) for cell in bare} for mark in MARKS}
+        distinct = dict.fromkeys(self.candidates)
+        return {mark: {cell: self._read(cell, mark) for cell in distinct} for mark in MARKS}
+
+    @cached_property
+    def fitting(self) -> list[str]:
+        """The decimal marks with which every candidate is a number."""
+        if not self.plain:
+            return [mark for mark in MARKS if None not in self.readings[mark].values()]
+        others = set(MARKS) - set(self.plain)  # 1.234 may be a thousand and more, but 1.2 may not
+        if others and self._could_group_thousands():
+            others = {mark for mark in others if None in self.readings[mark].values()}
+        return [mark for mark in MARKS if mark not in others]
+
+    def _could_group_thousands(self) -> bool:
+        return not (isinstance(self.cells, Packed) and NO_THOUSANDS.search(self.text))
 
     @cached_property
     def marks(self) -> list[str]:
-        """The decimal marks with which every candidate is a number."""
-        if self.is_code or not self.candidates:
-            return []
-        return [mark for mark in MARKS if None not in self.readings[mark].values()]
+        """The `fitting` marks, if the column holds quantities."""
+        return self.fitting if (self.plain or self.candidates) and not self.is_code else []
 
-    def numbers(self, mark: str) -> list[float]:
+    def numbers(self, mark: str) -> Vector:
         """The column as floats, with NaN for a gap."""
-        if len(units := set(UNITS).intersection("".join(self.readings[mark]))) > 1:
+        if len(self.signs) > 1:
             raise ValueError(
-                f"Column {self.name!r} mixes the units {' and '.join(sorted(units))}. "
+                f"Column {self.name!r} mixes the units {' and '.join(self.signs)}. "
                 "Convert its values to one unit."
             )
         return self.values(mark)
 
     @cached_property
+    def signs(self) -> list[str]:
+        """The percent and currency signs beside the numbers."""
+        return [] if self.plain else sorted(set(UNITS).intersection("".join(self.candidates)))
+
+    @property
     def sign(self) -> str:
         """The percent or currency sign beside the numbers, if there is one."""
-        return min(set(UNITS).intersection("".join(self.candidates)), default="")
+        return min(self.signs, default="")
 
     def strings(self) -> pd.Series:
         """The column as strings, with NaN for a gap."""
         return pd.Series([math.nan if c is None else str(c) for c in self.cells], dtype=object)
 
-    def values(self, mark: str) -> list[float]:
+    def values(self, mark: str) -> Vector:
         """Each cell's number, or NaN if it has none."""
-        values = (self.readings[mark].get(cell or "") for cell in self.cells)
-        return [math.nan if value is None else value for value in values]
+        if mark in self.plain:
+            return self.plain[mark]
+        return np.array([self.readings[mark].get(cell or "") for cell in self.cells], dtype=float)
 
     def ambiguous(self) -> str | None:
         """A cell such as 1.234 that is another number under each mark, if no cell settles which."""
-        point, comma = self.readings.values()
-        differ = (cell for cell in point if point[cell] != comma[cell])
-        return next(differ, None) if len(self.marks) == 2 else None
+        if len(self.marks) < 2:
+            return None
+        point, comma = map(self.values, MARKS)
+        differ = np.flatnonzero((point != comma) & ~np.isnan(point))
+        return self.cells[differ[0]] if len(differ) else None
 
     @cached_property
     def is_code(self) -> bool:
         """Whether some cell has a leading zero, as postcodes do and quantities do not."""
-        return not self.is_quantity and any(re.fullmatch(r"0\d+", c) for c in self.candidates)
+        return not self.is_quantity and bool(LEADING_ZERO.search(self.text))
 
     @cached_property
     def words(self) -> list[str]:
         """The candidates that are not numbers under either mark."""
+        if self.plain:
+            return []
         point, comma = self.readings.values()
-        return [cell for cell in self.candidates if point[cell] is None and comma[cell] is None]
+        words = {cell for cell in point if point[cell] is None and comma[cell] is None}
+        return list(filter(words.__contains__, self.candidates))
 
     def slip(self, marks: Sequence[str]) -> str | None:
         """A cell that keeps an otherwise numeric column from being read with one of `marks`."""
-        words = [cell for cell in self.words if cell.lower().lstrip("+-") not in INFINITIES]
+        endless = {cell for cell in set(self.words) if cell.lower().lstrip("+-") in INFINITIES}
+        words = list(filterfalse(endless.__contains__, self.words))
         wordy = len(words) >= FEW_OF_ALL_CELLS * len(self.candidates)
         varied = len(set(words)) >= FEW_OF_DISTINCT_CELLS * len(set(self.candidates))
         if not self.is_quantity and (self.is_code or (wordy and varied)):
@@ -176,11 +230,13 @@ class Column:
 
     def with_unit(self) -> "Column | None":
         """The column with the word that stands beside most of its numbers as its unit, if any."""
-        if 2 * len(self.words) < len(self.candidates):
+        if self.is_mostly_numbers():
             return None
-        short = (cell for cell in self.words if len(cell) <= LONGEST_AMOUNT)
-        found = (WORD_BESIDE_A_NUMBER.fullmatch(cell.translate(PLAIN_SIGNS)) for cell in short)
-        words = Counter(match[1] or match[2] for match in found if match)
+        words: Counter[str] = Counter()
+        for cell, count in Counter(self.words).items():
+            short = len(cell) <= LONGEST_AMOUNT
+            if short and (match := WORD_BESIDE_A_NUMBER.fullmatch(cell.translate(PLAIN_SIGNS))):
+                words[match[1] or match[2]] += count
         if not words or len(words) > FEW_UNITS or 2 * words.total() < len(self.candidates):
             return None
         return replace(self, unit=words.most_common(1)[0][0])
@@ -190,21 +246,22 @@ class Column:
         return f"Line {self.lines[self.cells.index(cell)]} has {cell!r} in column {self.name!r}"
 
 
-def with_gaps(column: Column, values: list[float], missing: Collection[Any] | None) -> list[float]:
+def with_gaps(column: Column, values: Vector, missing: Collection[Any] | None) -> Vector:
     """NaN for each number in `missing`. Only the whole column shows what "-999.000" means."""
     gaps = {parse_number(str(mark).strip(), ".") for mark in missing or () if "%" not in str(mark)}
-    cells = zip(column.cells, values, strict=True)
-    return [math.nan if value in gaps and "%" not in str(cell) else value for cell, value in cells]
+    found = np.isin(values, np.array(list(gaps), dtype=float))
+    found[found] = ["%" not in str(column.cells[i]) for i in np.flatnonzero(found)]
+    return np.where(found, np.nan, values)
 
 
 def read_columns(
     columns: Sequence[Column], separator: str, decimal: str | None, notes: list[str]
-) -> list[tuple[list[float], NumberForm] | None]:
+) -> list[tuple[Vector, NumberForm] | None]:
     """Each column's numbers and their form, or None for categories. Doubts go in `notes`."""
     columns = [as_quantity(column, notes) for column in columns]
     allowed = [decimal] if decimal else list(MARKS)
     proven = {column.marks[0] for column in columns if len(column.marks) == 1}
-    result: list[tuple[list[float], NumberForm] | None] = []
+    result: list[tuple[Vector, NumberForm] | None] = []
     for column in columns:
         if marks := [mark for mark in column.marks if mark in allowed]:
             unsure = len(marks) == 2 and column.ambiguous()
@@ -237,7 +294,7 @@ def read_columns(
 
 def lacking_percent(column: Column, mark: str) -> list[str]:
     """A note if only some numbers have a percent sign. Only a zero is the same without it."""
-    numbers = column.readings[mark]
+    numbers = {} if column.plain else column.readings[mark]
     signed = [cell for cell in numbers if "%" in cell.translate(PLAIN_SIGNS)]
     bare = [cell for cell in numbers if numbers[cell] and "%" not in cell.translate(PLAIN_SIGNS)]
     if not (signed and bare):
@@ -256,12 +313,12 @@ def as_quantity(column: Column, notes: list[str]) -> Column:
     """
     if (measured := column.with_unit()) is None:
         return column
-    unit = re.escape(measured.unit)
+    unit, words = re.escape(measured.unit), dict.fromkeys(column.words)
     amount = re.compile(rf"(\d[.,]\d+| ){unit}\)?$|{unit} *[-(]?[\d.,' ]+[.,](\d\d|--?)\)?$")
-    example = next((cell for cell in column.words if measured.unit in cell), column.words[0])
+    example = next((cell for cell in words if measured.unit in cell), column.words[0])
     # Beside "1.5k", a bare 800 is in another unit. Only a zero is the same in all.
     bare = [cell for cell in column.candidates if measured.unit not in cell and cell.strip("0.,")]
-    plain = (cell.translate(PLAIN_SIGNS) for cell in column.words)
+    plain = (cell.translate(PLAIN_SIGNS) for cell in words)
     if column.is_quantity or (not bare and any(map(amount.search, plain))):
         return measured
     if not re.fullmatch(rf"{unit}[-.]?\d+", example):  # like A1 or Q3, which is no amount

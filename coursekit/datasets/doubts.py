@@ -62,7 +62,7 @@ def na_among_codes(grid: Grid, j: int, columns: list[Column]) -> list[str]:
         rows = zip(grid.lines, grid.rows, strict=True)
         return [line for line, row in rows if row[k].strip() == "NA"]
 
-    distinct = [cell for cell in dict.fromkeys(columns[j].cells) if cell]
+    distinct = [] if columns[j].plain else list(filter(None, dict.fromkeys(columns[j].cells)))
     codes = [cell for cell in distinct if CODE.fullmatch(cell)]
     if ANSWERS.issuperset(distinct) or 2 * len(codes) <= len(distinct):
         return []
@@ -95,8 +95,7 @@ def is_serial(values: Vector) -> bool:
     Real numberings have slips: an id that is used twice, mistyped or out of its place.
     """
     values = values[~np.isnan(values)]
-    distinct = np.unique(values)
-    if len(distinct) < ENOUGH_VALUES or np.any(values % 1):
+    if np.any(values != values.round()) or len(distinct := np.unique(values)) < ENOUGH_VALUES:
         return False
     slips = max(2, round(SLIPS * len(values)))
     steps, holes = np.diff(values), np.sort(np.diff(distinct))
@@ -106,9 +105,9 @@ def is_serial(values: Vector) -> bool:
     return bool(in_order or dense)
 
 
-def serial_number(name: str, numbers: list[float]) -> list[str]:
+def serial_number(name: str, numbers: Vector) -> list[str]:
     """A note if a column looks like a numbering of the rows."""
-    if not is_serial(np.array(numbers)):
+    if not is_serial(numbers):
         return []
     return [
         f"Column {name!r} looks like a serial number, which can give away the class and make "

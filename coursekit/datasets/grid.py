@@ -5,12 +5,14 @@ Every cell stays a string, as it was written. Lines count from 1, as in an edito
 
 import codecs
 import csv
+import gc
 import io
 import itertools
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,7 @@ from coursekit.datasets.workbook import read_sheets
 MAX_FILE_BYTES = 500_000_000  # a table takes several times its file's size in memory
 SEPARATORS = ("\t", ";", ",", "|")  # a tie goes to the first: commas also occur inside numbers
 SAMPLE_ROWS = 200  # enough to see a file's form, however long its title
+SAMPLE_LETTERS = 1_000_000  # and enough to find the separator, however long its rows
 OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz", ".json", ".parquet", ".pdf")
 # Text in these formats has commas and names too, so it is known by how it starts.
 OTHER_TEXT = {
@@ -65,6 +68,7 @@ class Grid:
     byte_order_mark: bool = False
     assumed_encoding: str | None = field(default=None, compare=False)
     empty_lines: list[int] = field(default_factory=list, compare=False)
+    is_workbook: bool = field(default=False, compare=False)
 
     def find(self, name: str) -> list[int]:
         """The columns that have this name, whatever its case and spacing. Exact matches win."""
@@ -85,6 +89,18 @@ Chooser = Callable[[dict[str, Grid]], Grid]
 def fold(name: str) -> str:
     """A name without the differences of case and spacing that a person would overlook."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+
+
+@contextmanager
+def without_collections() -> Iterator[None]:
+    """Keep Python from searching the growing rows for garbage, which takes a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def read_grid(
@@ -209,7 +225,9 @@ def _read_delimited(
 
 def _parse(text: str, separator: str, **options: Any) -> Iterator[Line]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may be a whole document
-    spaced = separator == " " or re.search(f'[^ ]{re.escape(separator)} +"\\w', text)
+    spaced = separator == " " or (
+        ' "' in text and re.search(f'[^ ]{re.escape(separator)} +"\\w', text)
+    )
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=bool(spaced), **options
     )
@@ -236,7 +254,7 @@ def _parse_all(text: str, separator: str, path: Path) -> list[Line]:
 
 def _fit(text: str, separator: str, names: set[str]) -> tuple[bool, float]:
     """How well a separator explains the text: by an expected name, then by rows of one width."""
-    rows = [cells for _, cells in _sample(_parse(text, separator))]
+    rows = [cells for _, cells in _sample(_parse(text[:SAMPLE_LETTERS], separator))]
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     named = any(len(cells) > 1 and _holds(cells, names) for cells in rows)
     return named, max(widths.values(), default=0) / max(len(rows), 1)
@@ -271,10 +289,14 @@ def _arrange(lines: list[Line], names: set[str], path: Path, **form: Any) -> Gri
     if not (sample := _sample(iter(lines))):
         raise ValueError(f"{path.name} is empty. It needs a row of column names, and rows below.")
     top, header = _find_header(sample, names)
-    body = [(line, cells) for line, cells in lines if line > top and _filled(cells)]
+    body: list[Line] = []
+    empty: list[Line] = []
+    for row in lines:
+        if row[0] > top:
+            (body if any(map(str.strip, row[1])) else empty).append(row)
     width = len(header)
     for line, cells in body:
-        if _filled(cells[width:]):
+        if len(cells) > width and _filled(cells[width:]):
             separator = form.get("separator")
             raise ValueError(
                 f"Line {line} of {path.name} has {len(cells)} cells, but the header on line {top} "
@@ -283,12 +305,12 @@ def _arrange(lines: list[Line], names: set[str], path: Path, **form: Any) -> Gri
             )
     # In a workbook, and in a single column, an empty row is written as nothing at all.
     end = body[-1][0] if body and (width == 1 or "separator" not in form) else top
-    empty = [(line, cells) for line, cells in lines if line > top and not _filled(cells)]
     return Grid(
         header=header,
-        rows=[cells[:width] + [""] * (width - len(cells)) for _, cells in body],
+        rows=[row if len(row) == width else (row + [""] * width)[:width] for _, row in body],
         lines=[line for line, _ in body],
         preamble=[cells for line, cells in lines if line < top],
         empty_lines=[line for line, cells in empty if len(cells) >= width or line < end],
+        is_workbook="separator" not in form,
         **form,
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.core.arrays import Vector
 from coursekit.datasets.cells import MARKS, Column, either_mark, lacking_percent, settle_mark
 from coursekit.datasets.reading import NumberForm, Reading
 
@@ -22,7 +23,7 @@ def read_new_numbers(
     separator: str,
     decimal: str | None,
     notes: list[str],
-) -> dict[str, list[float]]:
+) -> dict[str, Vector]:
     """Each column as floats, by name. `trained` holds the training values of each."""
     forms = reading.forms
     columns = [_with_unit(column, forms.get(column.name)) for column in columns]
@@ -54,7 +55,7 @@ def _with_unit(column: Column, form: NumberForm | None) -> Column:
 
 def _possible_marks(column: Column, decimal: str | None) -> list[str]:
     allowed = [decimal] if decimal else list(MARKS)
-    if marks := [mark for mark in allowed if None not in column.readings[mark].values()]:
+    if marks := [mark for mark in allowed if mark in column.fitting]:
         return marks
     slip = str(column.slip(allowed))
     kind = f"amounts in {column.unit!r}" if column.unit else "numbers"
@@ -96,6 +97,8 @@ def _check_currency(column: Column, form: NumberForm | None) -> None:
 def _check_percent(column: Column, mark: str, form: NumberForm | None, trained: Any) -> list[str]:
     """If only one of the two tables has percent signs, the other may say 12 or 0.12 for 12%."""
     had_sign = form is not None and form.sign == "%"
+    if column.plain and not had_sign:
+        return []
     numbers = {c: x for c, x in column.readings[mark].items() if x and ("%" in c) != had_sign}
     factor = 0.01 if had_sign else 100
 
@@ -114,7 +117,7 @@ def _check_percent(column: Column, mark: str, form: NumberForm | None, trained: 
     return [f"{doubt(cell)} It is read as {numbers[cell]:g}." for cell in unsure]
 
 
-def _of_size(values: Sequence[float], trained: Any) -> np.ndarray:
+def _of_size(values: Sequence[float] | Vector, trained: Any) -> np.ndarray:
     """Whether each value is about as large as the training table's. So are 0 and a gap."""
     sizes = np.abs(np.asarray(trained, dtype=float))
     sizes = sizes[sizes > 0]

@@ -61,7 +61,7 @@ def read_like(
     for name, j in places.items():
         names[j] = name
         gaps[j] = set() if are_texts else gaps[j] - categories.get(name, set())
-    columns = as_columns(rows, names, gaps, more_gaps)
+    columns = as_columns(grid, rows, names, gaps, more_gaps)
     features = {name: columns[j] for name, j in places.items()}
 
     numeric = [column for name, column in features.items() if name not in categories]

@@ -1,13 +1,12 @@
 """Which sheet of a workbook, and which rows of a table, hold the samples."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Any
 
 from coursekit.datasets.cells import Column
 from coursekit.datasets.grid import Grid, fold
+from coursekit.datasets.packed import columns_of
 from coursekit.datasets.totals import summary_rows
 
 LISTED = 12  # of many names or lines, a message shows this many
@@ -60,7 +59,7 @@ def sample_columns(
     """
     rows = without_headers(grid, label)
     lines = list(rows)
-    columns = as_columns(rows, names, gaps, more_gaps)
+    columns = as_columns(grid, rows, names, gaps, more_gaps)
     labels = dict(zip(lines, columns[label].cells, strict=True))
 
     def leave_out(found: list[int], reason: str) -> None:
@@ -85,24 +84,19 @@ def sample_columns(
         if counts[labels[line]] > 1 or "".join(rows[line][1:]).strip():
             break
         leave_out([line], f"{labels[line]!r} looks like a note, not a sample")
-    if len(rows) == len(lines):
-        return columns
-    kept, remaining = [i for i, line in enumerate(lines) if line in rows], list(rows)
-    return [replace(c, cells=[c.cells[i] for i in kept], lines=remaining) for c in columns]
+    return columns if len(rows) == len(lines) else as_columns(grid, rows, names, gaps, more_gaps)
 
 
 def as_columns(
+    grid: Grid,
     rows: dict[int, list[str]],
     names: list[str],
     gaps: Sequence[Collection[str]],
     more_gaps: Collection[str],
 ) -> list[Column]:
-    """The columns of some rows, which are given by line."""
-    lines = list(rows)
-    return [
-        Column(name, [_clean(row[j], gaps[j]) for row in rows.values()], lines, more_gaps)
-        for j, name in enumerate(names)
-    ]
+    """The columns of some of the grid's rows, which are given by line."""
+    lines, cells = list(rows), columns_of(list(rows.values()), gaps, packed=not grid.is_workbook)
+    return [Column(name, cells[j], lines, more_gaps) for j, name in enumerate(names)]
 
 
 def without_headers(grid: Grid, label: int) -> dict[int, list[str]]:
@@ -111,9 +105,10 @@ def without_headers(grid: Grid, label: int) -> dict[int, list[str]]:
     worded = any(
         map(str.isalpha, "".join(names))
     )  # under the names 0, 1, 2, a sample may be 1, 0, 2
-    rows = {}
+    rows, labels = {}, {row[label] for row in grid.rows}
+    headings = {cell for cell in labels if fold(cell) in names}
     for line, row in zip(grid.lines, grid.rows, strict=True):
-        if fold(row[label]) in names:
+        if row[label] in headings:
             if [cell.strip() for cell in row] == header:
                 continue
             if worded and sorted(map(fold, row)) == names:
@@ -127,13 +122,6 @@ def without_headers(grid: Grid, label: int) -> dict[int, list[str]]:
 
 def _starts_with_units(columns: list[Column]) -> bool:
     """Whether the first row has no digit at all, and has a word on top of a column of numbers."""
-    if any(sign.isdecimal() for column in columns for sign in column.cells[0] or ""):
+    if any(sign.isdecimal() for column in columns for sign in column.first):
         return False
-    return any(c.words == c.cells[:1] and len(c.candidates) > 2 for c in columns)
-
-
-def _clean(cell: str, gaps: Collection[str]) -> str | None:
-    if type(cell) is str:  # and not a workbook's own number
-        cell = unicodedata.normalize("NFC", cell.strip())
-        cell = cell.replace("\r\n", "\n").replace("\u00a0", " ")
-    return None if not cell or cell in gaps else cell
+    return any(c.words == [c.first] and len(c.candidates) > 2 for c in columns)

@@ -23,13 +23,15 @@ from coursekit.datasets.doubts import (
     too_many_classes,
     two_spellings,
 )
-from coursekit.datasets.grid import read_grid
+from coursekit.datasets.grid import read_grid, without_collections
 from coursekit.datasets.header import Header, as_list
 from coursekit.datasets.new_rows import read_like
+from coursekit.datasets.packed import END
 from coursekit.datasets.reading import Reading
 from coursekit.datasets.samples import choose_sheet, sample_columns
 
 
+@without_collections()
 def load_table(
     path: str | Path,
     target: str | None = None,
@@ -106,7 +108,7 @@ def load_table(
         options |= {"separator": separator, "sheet": sheet, "encoding": encoding}
         new = read_like(path, like, notes, target=target, groups=groups, **options)
         for note in notes:
-            warnings.warn(f"{file}: {note}", stacklevel=2)
+            warnings.warn(f"{file}: {note}", stacklevel=3)
         return new
     if target is None:
         raise ValueError(
@@ -118,7 +120,7 @@ def load_table(
         path, expect=[target], separator=separator, sheet=sheet, encoding=encoding, choose=choose
     )
     for note in other_code_page(grid, file):  # at once, for it may be why a column is not found
-        warnings.warn(f"{file}: {note}", stacklevel=2)
+        warnings.warn(f"{file}: {note}", stacklevel=3)
     known = Header(grid.header, file)
     label = known.find(target, "target")
     group = None if groups is None else known.find(groups, "groups")
@@ -150,19 +152,21 @@ def load_table(
     read = read_columns([columns[j] for j in free], grid.separator, decimal, notes)
     numeric = {j: found for j, found in zip(free, read, strict=True) if found}
     floats = {j: with_gaps(columns[j], values, missing) for j, (values, _) in numeric.items()}
-    X = pd.DataFrame({columns[j].name: floats.get(j) or columns[j].strings() for j in features})
+    X = pd.DataFrame(
+        {columns[j].name: floats[j] if j in floats else columns[j].strings() for j in features}
+    )
     y = _labels(columns[label], label in as_text)
     notes += (too_many_classes(columns[label]) or lone_number(columns[label])) + two_spellings(
         columns[label]
     )
     for j in features:
-        values = floats.get(j)
-        notes += serial_number(columns[j].name, values) if values else two_spellings(columns[j])
+        column = columns[j]
+        notes += serial_number(column.name, floats[j]) if j in floats else two_spellings(column)
     membership = None if group is None else _groups(columns[group])
     if group is not None:  # however many there are: a group that is cut in two leaks across folds
         notes += two_spellings(columns[group], most=np.inf)
     for note in notes:
-        warnings.warn(f"{file}: {note}", stacklevel=2)
+        warnings.warn(f"{file}: {note}", stacklevel=3)
     description = f"{file}, labelled by its column {columns[label].name!r}."
     reading = Reading(
         target=known.names[label],
@@ -178,7 +182,7 @@ def load_table(
 
 
 def _is_feature(column: Column, heading: str, position: int, notes: list[str]) -> bool:
-    if not any(column.cells):
+    if not column.text.strip(END):
         if heading.strip():
             notes.append(f"Left out column {column.name!r}: it has no values.")
         return False
@@ -192,7 +196,7 @@ def _is_feature(column: Column, heading: str, position: int, notes: list[str]) -
 
 def _labels(column: Column, as_text: bool) -> Labels:
     """Whole numbers as integers, other numbers as floats, and anything else as strings."""
-    labels = [str(cell) for cell in column.cells]
+    labels = list(map(str, column.cells))
     plain = all(re.fullmatch(r"-?[0-9]{1,15}([.,][0-9]+)?", label) for label in set(labels))
     if as_text or not (plain and column.marks):
         return np.array(labels)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coursekit.core.arrays import Matrix, Vector
+from coursekit.core.rows import row_blocks
 from coursekit.datasets.cells import MARKS, Column
 
 ROUNDING = 1e-3  # a sum of rounded numbers differs a little from the rounded sum
@@ -15,21 +16,25 @@ FEWEST_SAMPLES = 3  # one row in three is the sum of the others in many a small 
 def summary_rows(columns: Sequence[Column], label: Column) -> list[int]:
     """The positions of totals and subtotals, and of closing rows of means."""
     measured = [column.with_unit() or column for column in columns]  # so "18kg" is no heading
-    numeric = [column for column in measured if 2 * len(column.words) < len(column.candidates)]
-    for mark in MARKS if numeric else ():
-        values = np.column_stack([column.values(_mark_for(column, mark)) for column in numeric])
+    numeric = [column for column in measured if column.is_mostly_numbers()]
+    readings = dict.fromkeys(tuple(_mark_for(column, mark) for column in numeric) for mark in MARKS)
+    for marks in readings if numeric else ():
+        values = np.array(list(map(Column.values, numeric, marks))).T
         rows = np.flatnonzero(~np.isnan(values).all(axis=1))  # footnotes have no part in sums
-        for order in (rows, rows[::-1]):  # a pivot table puts each total above its rows
-            found = order[_chain_of_sums(values[order])].tolist()
+        values = values[rows] if len(rows) < len(values) else values
+        for way in (1, -1):  # a pivot table puts each total above its rows
+            found = rows[::way][_chain_of_sums(values[::way])].tolist()
             if found and _have_headings(found, measured):
                 return sorted(found)
-        if found := _closing_rows(values[rows], [label.cells[i] for i in rows]):
+        if found := _closing_rows(values, np.array(list(label.cells), dtype=object)[rows].tolist()):
             return rows[found].tolist()
     return []
 
 
 def _mark_for(column: Column, guess: str) -> str:
     """The decimal mark that reads most of the column; the `guess` if both read as much."""
+    if len(column.plain) == 2 or len(column.fitting) == 1:  # whole numbers are the same under both
+        return column.fitting[0]
     return min(MARKS, key=lambda m: (list(column.readings[m].values()).count(None), m != guess))
 
 
@@ -38,28 +43,48 @@ def _chain_of_sums(values: Matrix) -> list[int]:
 
     One row can be a sum by chance, but then the rows after it are left without a total.
     """
-    before = np.nancumsum(values, axis=0) - np.nan_to_num(values)
-    whole = _mostly(_is_sum(values, before), values, before)
-    if not whole.any():
-        return []
     found: list[int] = []
-    starts = [np.zeros(values.shape[1])]
-    running, largest, telling = starts[0], starts[0], False
-    for i, row in enumerate(values):
+    starts = [np.zeros(values.shape[1])]  # the sum of all samples, up to each total
+    i, telling = 0, False
+    while i < len(values):
         # Straight after a subtotal may come the total of several, or a new group.
-        follows = found[-1:] == [i - 1]
-        sums = running - np.array(starts if follows else starts[-1:])
-        if _mostly(_is_sum(row, sums), row, sums).any():
-            found.append(i)
-            starts.append(running)
-            telling |= not follows and bool(np.any(abs(row) > largest))  # not only 0 + 1 = 1
-            largest = starts[0]
-        else:
-            running, largest = running + np.nan_to_num(row), np.fmax(largest, abs(row))
-    if telling and found[-1:] == [len(values) - 1] and len(values) - len(found) >= FEWEST_SAMPLES:
+        size = 0 if _sums_up(values[i], starts[-1] - np.array(starts)).any() else _group(values[i:])
+        if size is None:
+            break
+        group, i = values[i : i + size], i + size
+        telling |= size > 0 and _is_larger(values[i], group)  # not only 0 + 1 = 1
+        found.append(i)
+        starts.append(starts[-1] + np.nansum(group, axis=0))
+        i += 1
+    if telling and i == len(values) and len(values) - len(found) >= FEWEST_SAMPLES:
         return found
-    alone = whole[-1] and np.any(abs(values[-1]) > np.fmax.reduce(abs(values[:-1])))
-    return [len(values) - 1] if alone and len(values) > FEWEST_SAMPLES else []
+    if not found or len(values) <= FEWEST_SAMPLES:
+        return []
+    last, others = values[-1], values[:-1]
+    alone = _sums_up(last, np.nansum(others, axis=0)) and _is_larger(last, others)
+    return [len(others)] if alone else []
+
+
+def _group(values: Matrix) -> int | None:
+    """How many rows come before the first that is their sum, if any is."""
+    total = np.zeros(values.shape[1])
+    for rows in row_blocks(*values.shape):
+        block = values[rows]
+        filled = np.where(np.isnan(block), 0, block)
+        sums = total + filled.cumsum(axis=0)
+        if (fits := _sums_up(block, sums - filled)).any():
+            return int(rows.start + fits.argmax())
+        total = sums[-1]
+    return None
+
+
+def _sums_up(row: Vector, sums: Matrix) -> np.ndarray:
+    return _mostly(_is_sum(row, sums), row, sums)
+
+
+def _is_larger(row: Vector, others: Matrix) -> bool:
+    """Whether, in some column, the row is beyond all the others."""
+    return bool(np.any(abs(row) > np.fmax.reduce(abs(others))))
 
 
 def _have_headings(found: list[int], columns: Sequence[Column]) -> bool:
@@ -96,7 +121,7 @@ def _closing_rows(values: Matrix, labels: list[str | None]) -> list[int]:
 
 
 def _is_sum(row: Vector, sums: Matrix) -> np.ndarray:
-    return abs(row - sums) <= np.where(sums % 1, ROUNDING * abs(sums), 1e-9)
+    return abs(row - sums) <= np.where(sums == sums.round(), 1e-9, ROUNDING * abs(sums))
 
 
 def _mostly(fits: np.ndarray, row: Vector, sums: Matrix) -> np.ndarray:

@@ -13,6 +13,7 @@ from coursekit import kernels
 from coursekit.core.arrays import Matrix, Samples
 from coursekit.core.base import Transformer
 from coursekit.core.lazy import is_sparse
+from coursekit.core.rows import row_blocks
 from coursekit.core.validation import (
     as_generator,
     as_new_samples,
@@ -189,6 +190,4 @@ def _empty_features(X: Samples, width: int) -> Matrix:
 def _blocks(X: Samples, Z: Matrix) -> Iterator[tuple[Samples, Matrix]]:
     """A few rows of X at a time, with the rows of Z to fill, so that only Z itself is large."""
     width = Z.shape[1] if is_sparse(X) else max(Z.shape[1], X.shape[1])
-    size = max(1, kernels.ENTRIES_AT_ONCE // width)
-    for start in range(0, len(Z), size):
-        yield X[start : start + size], Z[start : start + size]
+    return ((X[rows], Z[rows]) for rows in row_blocks(len(Z), width, kernels.ENTRIES_AT_ONCE))

@@ -14,6 +14,7 @@ from coursekit.core.lazy import is_sparse
 from coursekit.core.validation import (
     as_samples,
     as_weights,
+    check_columns,
     check_dense_size,
     check_fitted,
     column_names,
@@ -21,7 +22,7 @@ from coursekit.core.validation import (
     remember_columns,
 )
 from coursekit.core.wrapping import as_groups_to_pass_on, fit_and_transform
-from coursekit.features.columns import as_cells, as_new_cells, name_of, present
+from coursekit.features.columns import as_cells, as_columns, name_of
 
 SPARSE_BELOW = 0.1  # with a larger share of non-zero entries, dense arithmetic is the faster
 
@@ -72,7 +73,7 @@ class ByColumn(Transformer):
         self, X: Any, y: Any = None, *, sample_weight: Any = None, groups: Any = None
     ) -> Samples:
         """`fit`, and then `transform` the same samples."""
-        cells = as_cells(X)
+        cells = _as_table(X)
         parts = self._share_out(X, cells)
         given = y, as_weights(sample_weight, len(cells)), as_groups_to_pass_on(self, groups, X)
         blocks = [_apply(name, part, X, cells, fit=given) for name, part in parts.items()]
@@ -89,7 +90,8 @@ class ByColumn(Transformer):
         check_fitted(self)
         used = {j for part in self.parts_.values() for j in part.columns}
         X = known_columns(self, X, unused=set(range(self.n_features_in_)) - used)
-        cells = as_new_cells(self, X)
+        cells = _as_table(X)
+        check_columns(self, X)
         blocks = [_apply(name, part, X, cells) for name, part in self.parts_.items()]
         return _side_by_side(blocks, self.sparse_output_)
 
@@ -107,7 +109,7 @@ class ByColumn(Transformer):
             for name, key in self._keys().items()
         }
         rest = [j for j in range(d) if all(j not in part.columns for part in parts.values())]
-        numeric = {j for j in rest if _holds_numbers(X, cells, j)}
+        numeric = {j for j in rest if _holds_numbers(cells, j)}
         parts["numbers"] = ColumnMap(self.numbers, sorted(numeric))
         parts["categories"] = ColumnMap(self.categories, [j for j in rest if j not in numeric])
         for name, part in parts.items():
@@ -152,6 +154,12 @@ class ByColumn(Transformer):
         return result
 
 
+def _as_table(X: Any) -> Any:
+    """X itself if its columns have types of their own, and otherwise its cells."""
+    typed = hasattr(X, "iloc") or (type(X) is np.ndarray and X.dtype.kind in "biuf")
+    return X if typed and X.ndim == 2 and X.size else as_cells(X)
+
+
 def _as_tuple(key: Any) -> tuple[Any, ...]:
     return key if isinstance(key, tuple) else (key,)
 
@@ -172,12 +180,14 @@ def _position(column: Any, X: Any, d: int) -> int:
     raise ValueError(f"maps asks for column {column!r}, but X has {known}.")
 
 
-def _holds_numbers(X: Any, cells: Labels, j: int) -> bool:
-    declared = X.dtypes.iloc[j] if hasattr(X, "iloc") else np.dtype(float)
-    values = present(cells[:, j])
-    if len(values) == 0 or str(declared) == "category":
+def _holds_numbers(table: Any, j: int) -> bool:
+    is_frame = hasattr(table, "iloc")
+    column = table.iloc[:, [j]] if is_frame else table[:, [j]]
+    declared = column.dtypes.iloc[0] if is_frame else column.dtype
+    if declared.kind in "biuf" or str(declared) == "category":
         return declared.kind in "biuf"
-    return all(isinstance(value, Real | np.bool_) for value in values)
+    kinds = {type(value) for value in as_columns(column)[0].values if value is not None}
+    return all(issubclass(kind, Real | np.bool_) for kind in kinds) if kinds else not is_frame
 
 
 def _check_map(feature_map: Any, name: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from coursekit.core.arrays import Labels, Matrix, Samples
+from coursekit.core.arrays import Matrix, Samples
 from coursekit.core.base import Transformer
 from coursekit.core.errors import RowError
 from coursekit.core.validation import (
@@ -16,10 +16,9 @@ from coursekit.core.validation import (
     check_number,
     column_names,
     remember_columns,
-    unique_labels,
 )
-from coursekit.features.columns import as_cells, as_known_categories, name_of, present
-from coursekit.features.tokens import count_matrix
+from coursekit.features.columns import Coded, as_columns, as_known_categories, name_of
+from coursekit.features.tokens import NO_COLUMN, ones_at
 
 
 class OneHot(Transformer):
@@ -42,17 +41,33 @@ class OneHot(Transformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """List the categories of each column."""
-        check_flag(self.sparse, "sparse")
-        self.categories_ = [_categories(column) for column in as_cells(X).T]
-        remember_columns(self, X)
+        self._learn(X)
         return self
 
     def transform(self, X: Any) -> Samples:
         """Shape (n, number of categories in all columns together)."""
         check_fitted(self)
-        cells = as_known_categories(self, X, self.categories_)
-        pairs = [(j, value) for j, values in enumerate(self.categories_) for value in values]
-        coded = count_matrix(map(enumerate, cells), {pair: k for k, pair in enumerate(pairs)})
+        return self._ones(as_known_categories(self, X, self.categories_))
+
+    def fit_transform(self, X: Any, y: Any = None) -> Samples:
+        """`fit`, and then `transform` the same samples."""
+        return self._ones(self._learn(X))
+
+    def _learn(self, X: Any) -> list[Coded]:
+        check_flag(self.sparse, "sparse")
+        columns = as_columns(X)
+        self.categories_ = [column.categories() for column in columns]
+        remember_columns(self, X)
+        return columns
+
+    def _ones(self, columns: list[Coded]) -> Samples:
+        places, width = [], 0
+        for column, categories in zip(columns, self.categories_, strict=True):
+            place = {category: k for k, category in enumerate(categories, start=width)}
+            places.append(column.replaced(place, NO_COLUMN))
+            width += len(categories)
+        lengths = np.full(len(places[0]), len(places))
+        coded = ones_at(np.column_stack(places).ravel(), lengths, width)
         if self.sparse:
             return coded
         check_dense_size(coded.shape, "The one-hot table", "Use sparse=True.")
@@ -84,42 +99,45 @@ class Ordinal(Transformer):
 
     def fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
         """Check that every category is on its column's scale. Weights count in the mean."""
-        cells = as_cells(X)
-        counts = as_counts(sample_weight, len(cells))
-        scales, means = [], []
-        for j, given in enumerate(self._one_a_column(X, cells)):
-            scale, known = (
-                _as_scale(given, name_of(X, j)),
-                np.not_equal(cells[:, j], np.array(None)),
-            )
-            for row, value in enumerate(cells[:, j]):
-                if value is not None and value not in scale:
-                    raise RowError(
-                        f"X has {value!r} in row ",
-                        row,
-                        f", column {name_of(X, j)}, but that column's "
-                        f"scale has only {list(scale)}. Add it to scales, or mend its spelling.",
-                    )
-            scales.append(scale)
-            numbers = [scale[value] for value in cells[known, j]]
-            means.append(counts[known] @ numbers / (counts[known].sum() or 1))
-        self.scales_, self.mean_ = scales, np.array(means)
-        remember_columns(self, X)
+        self._learn(X, sample_weight)
         return self
 
     def transform(self, X: Any) -> Matrix:
         """Shape (n, d)."""
         check_fitted(self)
-        cells = as_known_categories(self, X, self.scales_)
-        columns = zip(cells.T, self.scales_, self.mean_, strict=True)
-        return np.column_stack(
-            [[scale.get(value, mean) for value in column] for column, scale, mean in columns]
-        )
+        return self._numbers(as_known_categories(self, X, self.scales_))
 
-    def _one_a_column(self, X: Any, cells: Labels) -> list[Any]:
-        d = cells.shape[1]
+    def fit_transform(self, X: Any, y: Any = None) -> Matrix:
+        """`fit`, and then `transform` the same samples."""
+        return self._numbers(self._learn(X, None))
+
+    def _learn(self, X: Any, sample_weight: Any) -> list[Coded]:
+        columns = as_columns(X)
+        counts = as_counts(sample_weight, len(columns[0].codes))
+        scales, means = [], []
+        for j, given in enumerate(self._one_a_column(X, columns)):
+            scale, (values, codes) = _as_scale(given, name_of(X, j)), columns[j]
+            for k, value in enumerate(values):
+                if value is not None and value not in scale:
+                    raise RowError(
+                        *(f"X has {value!r} in row ", int(np.argmax(codes == k))),
+                        f", column {name_of(X, j)}, but that column's "
+                        f"scale has only {list(scale)}. Add it to scales, or mend its spelling.",
+                    )
+            scales.append(scale)
+            weights = np.bincount(codes, counts) * [value is not None for value in values]
+            means.append(weights @ [scale.get(value, 0) for value in values] / (weights.sum() or 1))
+        self.scales_, self.mean_ = scales, np.array(means)
+        remember_columns(self, X)
+        return columns
+
+    def _numbers(self, columns: list[Coded]) -> Matrix:
+        return np.column_stack(list(map(Coded.replaced, columns, self.scales_, self.mean_)))
+
+    def _one_a_column(self, X: Any, columns: list[Coded]) -> list[Any]:
+        d = len(columns)
         if self.scales is None:
-            return [_categories(column) for column in cells.T]
+            return [column.categories() for column in columns]
         if isinstance(self.scales, Mapping):
             names = list(X.columns) if column_names(X) else list(range(d))
             if set(self.scales) == set(range(d)) != set(names):  # the keys are positions
@@ -136,10 +154,6 @@ class Ordinal(Transformer):
                 'of X is needed. For a single column, write scales=[["low", "high"]].'
             )
         return list(self.scales)
-
-
-def _categories(column: Labels) -> Labels:
-    return unique_labels(present(column))[0]
 
 
 def _is_list(value: Any) -> bool:

@@ -20,6 +20,8 @@ from coursekit.core.validation import (
 )
 from coursekit.features.columns import as_cells, as_new_cells, name_of
 
+AVERAGES = ("mean", "median")
+
 
 def _median(values: Vector, weights: Vector) -> float:
     """The value with half of the weight on each side, or the middle between two such values."""
@@ -27,9 +29,6 @@ def _median(values: Vector, weights: Vector) -> float:
     below = weights[order].cumsum()
     middle = below.searchsorted(below[-1] / 2 * np.array([1 - 1e-12, 1 + 1e-12]))
     return float(values[order[middle]].mean())
-
-
-AVERAGES: dict[str, Any] = {"mean": np.average, "median": _median}
 
 
 class Impute(Transformer):
@@ -57,13 +56,14 @@ class Impute(Transformer):
         table = self._numbers(X) if self.strategy in AVERAGES else as_cells(X)
         counts = as_counts(sample_weight, len(table))
         gaps = np.equal(table, np.array(None)) if table.dtype == object else np.isnan(table)
-        known = (~gaps & (counts > 0)[:, None]).T
-        columns = [column[rows] for column, rows in zip(table.T, known, strict=True)]
-        chosen = list(map(self._choose, columns, (counts[rows] for rows in known)))
-        numeric = all(isinstance(value, Real) for value in chosen) and all(
-            values.dtype != object or all(isinstance(value, Real) for value in values)
-            for values in columns
-        )
+        if self.strategy == "mean":
+            sums, sizes = counts @ np.where(gaps, 0, table), counts @ ~gaps
+            chosen = [s / n if n else self.fill_value for s, n in zip(sums, sizes, strict=True)]
+        else:
+            known = zip(table.T, ~gaps.T & (counts > 0), strict=True)
+            chosen = [self._choose(column[rows], counts[rows]) for column, rows in known]
+        seen = table[~gaps & (counts > 0)[:, None]] if table.dtype == object else []
+        numeric = all(issubclass(kind, Real) for kind in set(map(type, [*chosen, *seen])))
         self.statistics_ = np.array(chosen, dtype=float if numeric else object)
         remember_columns(self, X)
         return self
@@ -81,8 +81,8 @@ class Impute(Transformer):
     def _choose(self, values: Labels, counts: Vector) -> Any:
         if self.strategy == "constant" or len(values) == 0:
             return self.fill_value
-        if self.strategy in AVERAGES:
-            return AVERAGES[self.strategy](values, weights=counts)
+        if self.strategy == "median":
+            return _median(values, counts)
         categories, codes = unique_labels(values)
         return categories[np.bincount(codes, counts).argmax()]
 

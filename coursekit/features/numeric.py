@@ -7,10 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from coursekit import kernels
 from coursekit.core import lazy
 from coursekit.core.arrays import Matrix, Samples
 from coursekit.core.base import Transformer
 from coursekit.core.lazy import is_sparse
+from coursekit.core.rows import row_blocks
 from coursekit.core.validation import (
     MAX_DENSE_BYTES,
     as_generator,
@@ -22,10 +24,12 @@ from coursekit.core.validation import (
     check_flag,
     check_integer,
     check_positive,
+    numbered,
     remember_columns,
 )
 
 MAX_COLUMNS = int(MAX_DENSE_BYTES / 8)  # beyond this, even a model's weights are too large
+ENTRIES_FOR_A_COLUMN = 2**12  # of X, in a block of products: worth a turn of a Python loop
 SMALLER = "Lower the degree, use fewer columns, or try KernelSVM(kernel='poly')."
 
 
@@ -101,11 +105,18 @@ class Polynomial(Transformer):
         if is_sparse(samples):
             stored = sum(math.comb(int(k) + p, p) for k in np.diff(samples.indptr))
             check_dense_size((stored,), "The non-zero polynomial features", SMALLER)
-        else:
-            shape = (len(samples), self.n_output_features_)
-            check_dense_size(shape, "The polynomial features", SMALLER)
-        with np.errstate(over="ignore", invalid="ignore"):
-            products = _side_by_side(_monomials(samples, p)[self.degrees_[0] :])
+            return self._products(samples)
+        shape = (len(samples), self.n_output_features_)
+        check_dense_size(shape, "The polynomial features", SMALLER)
+        products = np.empty(shape)
+        for rows in row_blocks(*shape, entries=ENTRIES_FOR_A_COLUMN * samples.shape[1]):
+            products[rows] = self._products(np.asfortranarray(samples[rows]))  # whole columns
+        return products
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _products(self, X: Samples) -> Samples:
+        lowest, p = self.degrees_[0], self.degrees_[-1]
+        products = _side_by_side(_monomials(X, p)[lowest:])
         products = products.tocsr() if is_sparse(products) else products
         return _refuse_overflow(products, f"A product of degree {p}")
 
@@ -184,29 +195,24 @@ class DistanceMap(Transformer):
                     "A prototype is a point among the samples, so it needs the same columns."
                 )
             return given.copy()
-        different = X[np.sort(np.unique(X, axis=0, return_index=True)[1])]
+        rows = np.ascontiguousarray(X + 0.0).view(f"V{8 * X.shape[1]}")  # + 0.0 turns −0.0 into 0.0
+        different = np.unique(numbered(rows.ravel().tolist())[1], return_index=True)[1]
         if self.prototypes is None:
-            return different
+            return X[different]
         m = check_integer(self.prototypes, "prototypes")
         if m > len(different):
             raise ValueError(
                 f"prototypes={m} was given, but X has only {len(different)} different samples to "
                 "choose from. Ask for fewer, or use prototypes=None to take them all."
             )
-        return different[as_generator(self.random_state).permutation(len(different))[:m]]
+        return X[different[as_generator(self.random_state).permutation(len(different))[:m]]]
 
     def transform(self, X: Any) -> Matrix:
         """Shape (n, m): 1 at the prototype, 0.368 at a distance of ``width``, and 0 far away."""
         samples = as_new_samples(self, X, dense=True)
         shape = (len(samples), len(self.prototypes_))
         check_dense_size(shape, "The distance map", "Ask for fewer prototypes.")
-        closeness = np.empty(shape)
-        with np.errstate(over="ignore"):  # an infinite distance rightly gives 0
-            for j, p_j in enumerate(self.prototypes_):
-                # Subtract first: ‖x‖² − 2⟨x, p⟩ + ‖p‖² loses its digits far from the origin.
-                offsets = (samples - p_j) / self.width
-                closeness[:, j] = np.exp(-np.einsum("ik,ik->i", offsets, offsets))
-        return closeness
+        return kernels.closeness(samples, self.prototypes_, self.width)
 
     def _names_out(self, names: list[str]) -> list[str]:
         return [f"prototype {j}" for j in range(len(self.prototypes_))]

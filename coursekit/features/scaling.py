@@ -5,9 +5,10 @@ from typing import Any, Self
 import numpy as np
 
 from coursekit.core import lazy
-from coursekit.core.arrays import Matrix, Samples, Vector
+from coursekit.core.arrays import Samples, Vector
 from coursekit.core.base import Transformer
 from coursekit.core.lazy import is_sparse
+from coursekit.core.rows import row_blocks
 from coursekit.core.validation import (
     as_new_samples,
     as_samples,
@@ -19,6 +20,7 @@ from coursekit.core.validation import (
 )
 
 ROUNDING = 4 * np.finfo(float).eps  # a relative spread this small is noise in the last digit
+TINY = 1e-140  # the squares behind a smaller deviation may have lost digits to underflow
 
 
 class Standardize(Transformer):
@@ -43,13 +45,11 @@ class Standardize(Transformer):
             advice = "Standardize(with_mean=False) keeps it sparse."
             check_dense_size(samples.shape, "X less its means", advice)
             samples = samples.toarray()
-        # Work in units of each column's largest entry, so that no square overflows.
-        largest = abs(samples).max(axis=0)
-        largest = largest.toarray().ravel() if is_sparse(largest) else largest
-        unit = np.ldexp(1.0, np.frexp(largest)[1] - 1)  # a power of two divides without rounding
-        mean, deviation = _moments(samples / unit, weights)
-        self.mean_ = mean * unit
-        self.scale_ = np.where(deviation > ROUNDING * abs(mean), deviation * unit, 1.0)
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean, deviation = _moments(samples, weights)
+        if (extreme := ~((deviation > TINY) & (deviation < np.inf))).any():
+            mean[extreme], deviation[extreme] = _in_own_units(samples[:, extreme], weights)
+        self.mean_, self.scale_ = mean, np.where(deviation > ROUNDING * abs(mean), deviation, 1.0)
         remember_columns(self, X)
         return self
 
@@ -57,19 +57,33 @@ class Standardize(Transformer):
         """Apply the means and deviations from `fit`. Shape (n, d)."""
         samples = as_new_samples(self, X, dense=self.with_mean)
         if self.with_mean:  # in halves, so that no difference overflows
-            return (samples / 2 - self.mean_ / 2) / (self.scale_ / 2)
+            Z, mean, scale = np.empty_like(samples), self.mean_ / 2, self.scale_ / 2
+            for rows in row_blocks(*Z.shape):
+                np.divide(samples[rows] * 0.5 - mean, scale, out=Z[rows])
+            return Z
         scaled = samples / self.scale_
         return scaled.tocsr() if is_sparse(scaled) else scaled
 
 
-def _moments(X: Samples, weights: Vector | None) -> tuple[Matrix, Matrix]:
+def _in_own_units(X: Samples, weights: Vector | None) -> tuple[Vector, Vector]:
+    """The `_moments`, in units of each column's largest entry, where no square is out of range."""
+    largest = abs(X).max(axis=0)
+    largest = largest.toarray().ravel() if is_sparse(largest) else largest
+    unit = np.ldexp(1.0, np.frexp(largest)[1] - 1)  # a power of two divides without rounding
+    mean, deviation = _moments(X / unit, weights)
+    return mean * unit, deviation * unit
+
+
+def _moments(X: Samples, weights: Vector | None) -> tuple[Vector, Vector]:
     """Each column's mean and standard deviation."""
-    if not is_sparse(X):
-        shifted = X - X[0]  # makes a constant column exactly 0
-        mean = np.average(shifted, axis=0, weights=weights)
-        return X[0] + mean, np.sqrt(np.average((shifted - mean) ** 2, axis=0, weights=weights))
-    X, d = X.tocsr(), X.shape[1]
     weights = np.ones(X.shape[0]) if weights is None else weights
+    if not is_sparse(X):
+        n, blocks = weights.sum(), row_blocks(*X.shape)
+        # Measured from the first row, a constant column is exactly 0.
+        mean = sum(weights[rows] @ (X[rows] - X[0]) for rows in blocks) / n + X[0]
+        squares = sum(weights[rows] @ (X[rows] - mean) ** 2 for rows in blocks)
+        return mean, np.sqrt(squares / n)
+    X, d = X.tocsr(), X.shape[1]
     n, each = weights.sum(), np.repeat(weights, np.diff(X.indptr))
     mean = weights @ X / n
     stored = np.bincount(X.indices, each * (X.data - mean[X.indices]) ** 2, minlength=d)

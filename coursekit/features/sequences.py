@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
+import numpy as np
+
 from coursekit.core.arrays import Samples
 from coursekit.core.base import Transformer
-from coursekit.core.validation import check_choice, check_fitted, check_integer
-from coursekit.features.tokens import as_texts, build_vocabulary, count_matrix, tokenize
+from coursekit.core.validation import check_choice, check_fitted, check_integer, unique_labels
+from coursekit.features.tokens import Pieces, as_pieces, as_texts, tokenize
 
 BETWEEN = {"letters": "", "words": " "}  # what stands between the units of an n-gram
 MAX_LISTED = 5_000_000  # a dictionary of so many n-grams takes about 0.7 GB
@@ -43,10 +45,24 @@ class NGrams(Transformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Choose the columns: ``vocabulary_`` maps each n-gram to its own."""
+        self._learn(X)
+        return self
+
+    def transform(self, X: Any) -> Samples:
+        """The counts: one row a sequence, one column an n-gram."""
+        check_fitted(self)
+        return self._grams(as_texts(X)).counts(self.vocabulary_)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Samples:
+        """`fit`, and then `transform` the same sequences."""
+        return self._learn(X).counts(self.vocabulary_)
+
+    def _learn(self, X: Any) -> Pieces:
         n = check_integer(self.n, "n")
         check_choice(self.unit, "unit", BETWEEN)
         texts = as_texts(X)
-        vocabulary = build_vocabulary(map(self._grams, texts))
+        grams = self._grams(texts)
+        vocabulary = grams.vocabulary()
         if not vocabulary:
             longest = max(len(self._units(text)) for text in texts)
             raise ValueError(
@@ -61,20 +77,35 @@ class NGrams(Transformer):
                     f"alphabet={self.alphabet!r}. Check the capitals, or use alphabet=None."
                 )
         self.vocabulary_ = vocabulary
-        return self
-
-    def transform(self, X: Any) -> Samples:
-        """The counts: one row a sequence, one column an n-gram."""
-        check_fitted(self)
-        return count_matrix(map(self._grams, as_texts(X)), self.vocabulary_)
+        return grams
 
     def _units(self, text: str) -> Sequence[str]:
         # NFC makes é one letter, whether it was typed as one sign or two.
         return tokenize(text) if self.unit == "words" else unicodedata.normalize("NFC", text)
 
-    def _grams(self, text: str) -> list[str]:
-        units, n = self._units(text), self.n
-        return [BETWEEN[self.unit].join(units[i : i + n]) for i in range(len(units) - n + 1)]
+    def _grams(self, texts: list[str]) -> Pieces:
+        """The n-grams of all the texts at once, from one long row of their units."""
+        if self.unit == "words":
+            symbols, units, lengths = as_pieces(map(tokenize, texts))
+        else:
+            symbols, units, lengths = _letters([str(self._units(text)) for text in texts])
+        n = min(self.n, len(units) + 1)
+        starts = np.flatnonzero(np.arange(len(units)) + n <= lengths.cumsum().repeat(lengths))
+        if not len(starts):
+            return Pieces([], starts, 0 * lengths)
+        # An n-gram is a number with n digits, in the base len(symbols). If one more digit might
+        # not fit in 64 bits, the beginnings that occur are first numbered afresh.
+        keys = np.zeros(len(starts), dtype=np.int64)
+        for k in range(n):
+            if keys.max() >= 2**62 // len(symbols):
+                keys = unique_labels(keys)[1].astype(np.int64)
+            keys = keys * len(symbols) + units[starts + k]
+        distinct, codes = unique_labels(keys)
+        example = np.empty(len(distinct), dtype=int)
+        example[codes] = starts
+        spelt = np.array(symbols, dtype=object)[units[example[:, None] + np.arange(n)]]
+        grams = list(map(BETWEEN[self.unit].join, spelt.tolist()))
+        return Pieces(grams, codes, np.maximum(lengths - n + 1, 0))
 
     def _all_possible(self, n: int) -> dict[str, int]:
         symbols = self._symbols()
@@ -105,3 +136,10 @@ class NGrams(Transformer):
 
     def _names_out(self, names: list[str]) -> list[str]:
         return list(self.vocabulary_)
+
+
+def _letters(texts: list[str]) -> Pieces:
+    """What `as_pieces` would find in the texts, from the numbers that Unicode gives to letters."""
+    points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    distinct, codes = unique_labels(points.astype(int))
+    return Pieces(list(map(chr, distinct)), codes, np.array(list(map(len, texts))))

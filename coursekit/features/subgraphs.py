@@ -12,7 +12,7 @@ from coursekit.core.arrays import Samples
 from coursekit.core.base import Transformer
 from coursekit.core.validation import check_choice, check_fitted, check_integer
 from coursekit.features.graph import Graph, as_graphs
-from coursekit.features.tokens import build_vocabulary, count_matrix
+from coursekit.features.tokens import Pieces, as_pieces
 
 PATTERNS = ("atoms", "bonds", "paths", "stars", "rings")
 BOND_SIGNS = {"single": "-", "double": "=", "triple": "#", "aromatic": ":"}  # as chemists type them
@@ -72,19 +72,27 @@ class SubgraphCounts(Transformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Give each pattern that occurs in the graphs X a column, in ``vocabulary_``."""
-        vocabulary = build_vocabulary(map(self._names, as_graphs(X)))
-        if not vocabulary:
-            raise ValueError(
-                f"No graph in X holds any of patterns={self.patterns!r}, so there is nothing to "
-                'count. Add smaller patterns, such as "atoms" and "bonds".'
-            )
-        self.vocabulary_ = vocabulary
+        self._learn(X)
         return self
 
     def transform(self, X: Any) -> Samples:
         """The counts: one row a graph, one column a pattern."""
         check_fitted(self)
-        return count_matrix(map(self._names, as_graphs(X)), self.vocabulary_)
+        return as_pieces(map(self._names, as_graphs(X))).counts(self.vocabulary_)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Samples:
+        """`fit`, and then `transform` the same graphs."""
+        return self._learn(X).counts(self.vocabulary_)
+
+    def _learn(self, X: Any) -> Pieces:
+        found = as_pieces(map(self._names, as_graphs(X)))
+        if not found.distinct:
+            raise ValueError(
+                f"No graph in X holds any of patterns={self.patterns!r}, so there is nothing to "
+                'count. Add smaller patterns, such as "atoms" and "bonds".'
+            )
+        self.vocabulary_ = found.vocabulary()
+        return found
 
     def matches(self, graph: Graph) -> list[Match]:
         """Each occurrence in a graph, with its ``name``, ``nodes`` and ``edges``. Needs no fit."""

@@ -1,7 +1,7 @@
 """A text as the counts of its words, plain or weighted."""
 
-from collections import defaultdict
 from collections.abc import Callable
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +16,7 @@ from coursekit.core.validation import (
     check_integer,
 )
 from coursekit.features.stop_words import as_stop_words
-from coursekit.features.tokens import as_texts, build_vocabulary, count_matrix, tokenize
+from coursekit.features.tokens import words_of
 
 # From the number of texts n, and the number n_t of them that hold each word.
 INVERSE_DOCUMENT_FREQUENCIES: dict[str, Callable[[float, Any], Vector]] = {
@@ -33,28 +33,45 @@ class _WordCounts(Transformer):
     min_texts: int
     vocabulary_: dict[str, int]
 
-    def _learn_words(self, X: Any, sample_weight: Any) -> tuple[float, Vector]:
-        """Set the vocabulary. Returns n, and for each word the number of texts that hold it."""
+    def fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
+        """Learn from a list of texts, each counted `sample_weight` times."""
+        self._learn(X, sample_weight)
+        return self
+
+    def transform(self, X: Any) -> Samples:
+        """A sparse matrix of shape (texts, words)."""
+        check_fitted(self)
+        return self._weigh(words_of(X).counts(self.vocabulary_))
+
+    def fit_transform(self, X: Any, y: Any = None) -> Samples:
+        """`fit`, and then `transform` the same texts."""
+        return self._weigh(self._learn(X, None))
+
+    def _learn(self, X: Any, sample_weight: Any) -> Samples:
+        """Fit, and return the counts of these texts."""
+        raise NotImplementedError
+
+    def _weigh(self, counts: Samples) -> Samples:
+        raise NotImplementedError
+
+    def _learn_words(self, X: Any, sample_weight: Any) -> tuple[Samples, float, Vector]:
+        """Set the vocabulary. Returns the counts, n, and how many texts hold each word."""
         stop_words = as_stop_words(self.stop_words)
         min_texts = check_integer(self.min_texts, "min_texts")
-        texts = as_texts(X)
-        counts = as_counts(sample_weight, len(texts))
-        n_t: defaultdict[str, float] = defaultdict(float)
-        for text, count in zip(texts, counts.tolist(), strict=True):
-            for word in set(tokenize(text)) - stop_words if count else ():
-                n_t[word] += count
-        words = [word for word, count in n_t.items() if max(count, 1) >= min_texts]  # seen is once
-        if not words:
+        words = words_of(X)
+        weights = as_counts(sample_weight, len(words.lengths))
+        seen = words.vocabulary()
+        counts = words.counts(seen)
+        n_t = np.bincount(counts.indices, weights.repeat(np.diff(counts.indptr)), len(seen))
+        kept = (n_t > 0) & (np.maximum(n_t, 1) >= min_texts)  # to be seen at all is once
+        kept[[seen[word] for word in stop_words if word in seen]] = False
+        if not kept.any():
             raise ValueError(
                 f"X holds no word that occurs in at least min_texts={min_texts} of its "
-                f"{len(texts)} texts and is not among the stop_words. At least one is needed."
+                f"{len(weights)} texts and is not among the stop_words. At least one is needed."
             )
-        self.vocabulary_ = build_vocabulary([words])
-        return counts.sum(), np.array([n_t[word] for word in self.vocabulary_], dtype=float)
-
-    def _counts(self, X: Any) -> Samples:
-        check_fitted(self)
-        return count_matrix(map(tokenize, as_texts(X)), self.vocabulary_)
+        self.vocabulary_ = {word: j for j, word in enumerate(compress(seen, kept))}
+        return counts if kept.all() else counts[:, kept], weights.sum(), n_t[kept]
 
     def _names_out(self, names: list[str]) -> list[str]:
         return list(self.vocabulary_)
@@ -81,15 +98,11 @@ class BagOfWords(_WordCounts):
         self.stop_words = stop_words
         self.min_texts = min_texts
 
-    def fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
-        """Collect the vocabulary from a list of texts, each counted `sample_weight` times."""
+    def _learn(self, X: Any, sample_weight: Any) -> Samples:
         check_flag(self.relative, "relative")
-        self._learn_words(X, sample_weight)
-        return self
+        return self._learn_words(X, sample_weight)[0]
 
-    def transform(self, X: Any) -> Samples:
-        """A sparse matrix of shape (texts, words)."""
-        counts = self._counts(X)
+    def _weigh(self, counts: Samples) -> Samples:
         return unit_rows(counts, 1) if self.relative else counts
 
 
@@ -130,21 +143,16 @@ class TfIdf(_WordCounts):
         self.stop_words = stop_words
         self.min_texts = min_texts
 
-    def fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
-        """Collect the vocabulary from a list of texts, and each word's idf.
-
-        Each text counts `sample_weight` times.
-        """
+    def _learn(self, X: Any, sample_weight: Any) -> Samples:
         check_choice(self.tf, "tf", ("count", "relative", "boolean", "log"))
         check_choice(self.idf, "idf", INVERSE_DOCUMENT_FREQUENCIES)
         check_choice(self.norm, "norm", (None, "l1", "l2"))
-        n, n_t = self._learn_words(X, sample_weight)
+        counts, n, n_t = self._learn_words(X, sample_weight)
         self.idf_ = INVERSE_DOCUMENT_FREQUENCIES[self.idf](n, n_t)
-        return self
+        return counts
 
-    def transform(self, X: Any) -> Samples:
-        """A sparse matrix of shape (texts, words)."""
-        weights = self._counts(X)  # its data holds only the counts above 0
+    def _weigh(self, counts: Samples) -> Samples:
+        weights = counts  # its data holds only the counts above 0
         if self.tf == "relative":
             weights = unit_rows(weights, 1)
         elif self.tf == "boolean":

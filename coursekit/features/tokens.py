@@ -2,18 +2,19 @@
 
 import itertools
 import unicodedata
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from coursekit.core import lazy
-from coursekit.core.arrays import Samples
+from coursekit.core.arrays import Indices, Samples
 from coursekit.core.errors import RowError
 from coursekit.core.lazy import is_sparse
-from coursekit.core.validation import is_missing
+from coursekit.core.validation import is_missing, numbered
 
+NO_COLUMN = -1
 ZERO_WIDTH_SPACE = "\u200b"  # invisible, but unlike a soft hyphen it ends a word
 WRITTEN_WITHOUT_SPACES = ("CJK UNIFIED", "CJK COMPATIBILITY", "HIRAGANA LETTER")
 
@@ -29,6 +30,8 @@ def tokenize(text: str) -> list[str]:
     """
     if not isinstance(text, str):
         raise ValueError(f"tokenize was given a {type(text).__name__}, but one string is needed.")
+    if text.isascii():  # the same rule, from a table of bytes, which is quicker to look up
+        return text.encode().translate(_ASCII).decode().split()
     return "".join(map(_within_words, normal_form(text))).split()
 
 
@@ -49,6 +52,9 @@ def _within_words(character: str) -> str:
     return character if character.isalnum() or category in ("Mn", "Mc") else " "
 
 
+_ASCII = "".join(_within_words(chr(k).lower()) for k in range(128)).encode().ljust(256)
+
+
 def as_texts(X: Any, name: str = "X") -> list[str]:
     """X as a list of strings. A table of one column will do, and a missing text is empty."""
     if isinstance(X, str):
@@ -63,35 +69,59 @@ def as_texts(X: Any, name: str = "X") -> list[str]:
             f"{name} has shape {texts.shape}, but a flat list of texts is needed. "
             "Select the one column that holds them, or use ByColumn."
         )
-    for row, text in enumerate(texts.ravel()):
+    given = texts.ravel().tolist()
+    if set(map(type, given)) == {str}:
+        return list(given)
+    for row, text in enumerate(given):
         if not isinstance(text, str) and (np.ndim(text) > 0 or not is_missing(text)):
             raise RowError(
                 f"{name} has {text!r} in row ", row, ", but a string is needed. Convert it first."
             )
-    return [str(text) if isinstance(text, str) else "" for text in texts.ravel()]
+    return [str(text) if isinstance(text, str) else "" for text in given]
 
 
-def build_vocabulary(documents: Iterable[Iterable[Any]]) -> dict[Any, int]:
-    """A column for each piece that occurs in the documents, in sorted order."""
-    return {piece: j for j, piece in enumerate(sorted(set().union(*documents)))}
+class Pieces(NamedTuple):
+    """Documents that have been cut into pieces, such as words, with each piece as a number."""
+
+    distinct: list[Any]
+    codes: Indices  # of all the documents, one after another
+    lengths: Indices  # how many of those belong to each document
+
+    def vocabulary(self) -> dict[Any, int]:
+        """A column for each piece that occurs, in sorted order."""
+        return {piece: j for j, piece in enumerate(sorted(self.distinct))}
+
+    def counts(self, vocabulary: Mapping[Any, int], width: int | None = None) -> Samples:
+        """Entry (i, j) is how often document i holds piece j. One with no column is left out."""
+        columns = np.array([vocabulary.get(piece, NO_COLUMN) for piece in self.distinct], int)
+        return ones_at(columns[self.codes], self.lengths, width or len(vocabulary))
 
 
-def count_matrix(documents: Iterable[Iterable[Hashable]], vocabulary: Mapping[Any, int]) -> Samples:
-    """Entry (i, j) is how often document i holds piece j. Pieces with no column are left out."""
-    columns = [
-        [vocabulary[piece] for piece in pieces if piece in vocabulary] for pieces in documents
-    ]
-    return ones_at(columns, len(vocabulary))
+def as_pieces(documents: Iterable[Collection[Hashable]]) -> Pieces:
+    """Number the pieces. Only one document at a time is held as it is."""
+    lengths = []
+
+    def measured(document: Collection[Hashable]) -> Collection[Hashable]:
+        lengths.append(len(document))
+        return document
+
+    distinct, codes = numbered(itertools.chain.from_iterable(map(measured, documents)))
+    return Pieces(distinct, codes, np.array(lengths))
 
 
-def ones_at(columns: Sequence[Sequence[int]], width: int) -> Samples:
-    """A ``csr_array`` that adds 1 to row i for each entry of ``columns[i]``."""
-    starts = np.cumsum([0, *map(len, columns)])
+def words_of(X: Any) -> Pieces:
+    """The words of a list of texts."""
+    return as_pieces(map(tokenize, as_texts(X)))
+
+
+def ones_at(columns: Indices, lengths: Indices, width: int) -> Samples:
+    """A ``csr_array`` that adds 1 in each of the `columns`. Row i takes the next ``lengths[i]``."""
+    starts = np.append(0, lengths.cumsum())
+    if len(unused := np.flatnonzero(columns == NO_COLUMN)):
+        columns, starts = np.delete(columns, unused), starts - unused.searchsorted(starts)
     # scikit-learn's solvers accept only 32-bit positions.
     position = np.int32 if max(starts[-1], width) < 2**31 else np.int64
-    indices = np.fromiter(itertools.chain.from_iterable(columns), dtype=position)
-    counts = lazy.sparse.csr_array(
-        (np.ones(len(indices)), indices, starts.astype(position)), shape=(len(columns), width)
-    )
+    entries = np.ones(len(columns)), columns.astype(position), starts.astype(position)
+    counts = lazy.sparse.csr_array(entries, shape=(len(lengths), width))
     counts.sum_duplicates()
     return counts

@@ -6,10 +6,10 @@ import numpy as np
 
 from coursekit.core.arrays import Matrix, Vector
 from coursekit.core.base import Transformer
-from coursekit.core.validation import check_fitted, check_integer
+from coursekit.core.validation import check_fitted, check_integer, numbered
 from coursekit.features.stop_words import as_stop_words
 from coursekit.features.text import unit_rows
-from coursekit.features.tokens import as_texts, normal_form, ones_at, tokenize
+from coursekit.features.tokens import as_texts, normal_form, words_of
 from coursekit.features.vector_files import VectorTable, load_vectors
 
 
@@ -45,9 +45,9 @@ class WordVectors(Transformer):
     def transform(self, X: Any) -> Matrix:
         """The vector of each of n words. Shape (n, dimensions)."""
         check_fitted(self)
-        rows = [_row(self.table_, word) for word in as_texts(X)]
-        chosen = ones_at([[] if row is None else [row] for row in rows], len(self.table_.words))
-        return chosen @ self.table_.vectors
+        words, codes = numbered(as_texts(X))
+        V, rows = self.table_.vectors, (_row(self.table_, word) for word in words)
+        return np.array([np.zeros(V.shape[1]) if row is None else V[row] for row in rows])[codes]
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -116,9 +116,8 @@ class MeanWordVector(Transformer):
     def transform(self, X: Any) -> Matrix:
         """Shape (texts, dimensions): the relative bag of words times the table of vectors."""
         check_fitted(self)
-        V, row = self.table_.vectors, self.vocabulary_
-        rows = [[row[word] for word in tokenize(text) if word in row] for text in as_texts(X)]
-        return unit_rows(ones_at(rows, len(V)), 1) @ V
+        V = self.table_.vectors
+        return unit_rows(words_of(X).counts(self.vocabulary_, len(V)), 1) @ V
 
     def _names_out(self, names: list[str]) -> list[str]:
         return _dimension_names(self.table_)

@@ -20,6 +20,8 @@ from coursekit.models.linear import linear_scores
 # Σ has no inverse if some direction does not vary within the classes. Such a direction gets this
 # variance, in standardised units: it decides alone if the means differ along it, and else is idle.
 MIN_VARIANCE = 1e-12
+WELL_SPREAD = 1e-6  # with more variance in every direction, rounding costs Σ⁻¹ few digits
+NEAR = 100  # deviations from 0; within them, samples need not be centred to keep their digits
 
 
 class GaussianClassifier(Classifier):
@@ -59,17 +61,19 @@ class GaussianClassifier(Classifier):
 
         # The classifier is the same in any units, but the arithmetic is safest in standard ones.
         scaler = Standardize().fit(samples)
-        Z = scaler.transform(samples)
-        means = np.array([Z[codes == k].mean(axis=0) for k in range(K)])
-        deviations = (Z - means[codes]) / np.sqrt(n)
-        W = _times_inverse_covariance(means, deviations)
+        groups = [scaler.transform(samples.compress(codes == k, axis=0)) for k in range(K)]
+        means = np.array([np.ones(len(Z)) @ Z / len(Z) for Z in groups])
+        for Z, mean in zip(groups, means, strict=True):
+            Z -= mean
+        covariance = sum(Z.T @ Z for Z in groups) / n
+        W = _times_inverse_covariance(means, covariance, groups)
         b = np.log(priors) - 0.5 * np.sum(W * means, axis=1)
 
         self._scaler, self._W, self._b, self._losses = scaler, W, b, losses
         self.classes_, self.priors_ = classes, priors
         self.means_ = scaler.mean_ + scaler.scale_ * means
         with np.errstate(over="ignore"):  # the predictions do not rest on it
-            self.covariance_ = scaler.scale_[:, None] * (deviations.T @ deviations) * scaler.scale_
+            self.covariance_ = scaler.scale_[:, None] * covariance * scaler.scale_
         W = W / scaler.scale_
         b = b - W @ scaler.mean_
         self.coef_, self.intercept_ = (W[1] - W[0], float(b[1] - b[0])) if K == 2 else (W, b)
@@ -78,6 +82,9 @@ class GaussianClassifier(Classifier):
 
     def _class_scores(self, X: Any) -> Matrix:
         samples = as_new_samples(self, X, dense=True)
+        mean, scale = self._scaler.mean_, self._scaler.scale_
+        if (abs(mean) / NEAR <= scale).all() and np.isfinite(self.coef_).all():
+            return linear_scores(samples, self._W / scale, self._b - self._W @ (mean / scale))
         return linear_scores(self._scaler.transform(samples), self._W, self._b)
 
     def predict_proba(self, X: Any) -> Matrix:
@@ -97,9 +104,14 @@ class GaussianClassifier(Classifier):
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
 
-def _times_inverse_covariance(means: Matrix, deviations: Matrix) -> Matrix:
-    """means · Σ⁻¹ for Σ = deviationsᵀ · deviations, along Σ's own axes."""
-    _, spreads, axes = np.linalg.svd(deviations, full_matrices=False)
+def _times_inverse_covariance(means: Matrix, covariance: Matrix, groups: list[Matrix]) -> Matrix:
+    """means · Σ⁻¹. The `groups` hold each class's deviations from its mean."""
+    if sum(map(len, groups)) > len(covariance) and np.linalg.eigvalsh(covariance)[0] > WELL_SPREAD:
+        return np.linalg.solve(covariance, means.T).T
+    # The deviations have twice the digits of their squares, so Σ's own axes are found from them.
+    deviations = np.vstack(groups)
+    R = np.linalg.qr(deviations, mode="r") / np.sqrt(len(deviations))
+    _, spreads, axes = np.linalg.svd(R, full_matrices=False)
     along = means @ axes.T
     W = (along / np.maximum(spreads**2, MIN_VARIANCE)) @ axes
     if len(axes) < means.shape[1]:  # with fewer samples than features, the other axes never vary

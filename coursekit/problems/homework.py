@@ -6,13 +6,14 @@ stay with the answers. A copy that says nothing has numbers that depend on the i
 """
 
 import os
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from coursekit.problems.catalogue import draw
 from coursekit.problems.own import Source
-from coursekit.problems.problem import Problem, agree, floats, labelled
+from coursekit.problems.problem import CLOSE, Part, Problem, agree, floats, labelled
 from coursekit.problems.reading import Unreadable, read
 
 NO_ID = "Type your id in the cell that sets student_id, and run that cell and this one again."
@@ -105,10 +106,39 @@ def mark(name: str, student_id: Any, answers: Sequence[Any], out_of: float) -> P
     return points
 
 
-def all_right(problem: Problem, answers: Sequence[str]) -> bool:
-    """Whether each answer that was given is right."""
-    given = zip(problem.parts, answers, strict=False)
-    return all(part.judge(text).right for part, text in given if text)
+class AnswerKeys:
+    """The right answers to many ids' versions of one problem, sorted so as to be looked up."""
+
+    def __init__(self, problems: Mapping[str, Problem]) -> None:
+        self._ids = list(problems)
+        # For a part's position and its count of numbers: one such part for each right answer.
+        self._kinds: dict[tuple[int, int], dict[tuple[float, ...], tuple[Part, set[int]]]] = {}
+        for i, problem in enumerate(problems.values()):
+            for k, part in enumerate(problem.parts):
+                right = tuple(floats(part.value))
+                kinds = self._kinds.setdefault((k, len(right)), {})
+                kinds.setdefault(right, (part, set()))[1].add(i)
+        self._sorted = {place: sorted(kinds) for place, kinds in self._kinds.items()}
+
+    def right_for(self, answers: Sequence[str]) -> list[str]:
+        """The ids for which each answer that was given is right."""
+        owners = [self._owners(k, text) for k, text in enumerate(answers) if text]
+        return [self._ids[i] for i in sorted(set.intersection(*owners))] if owners else self._ids
+
+    def _owners(self, k: int, text: str) -> set[int]:
+        found: set[int] = set()
+        for place in (place for place in self._kinds if place[0] == k):
+            kinds, keys = self._kinds[place], self._sorted[place]
+            try:
+                numbers = floats(read(text, place[1], kinds[keys[0]][0].question))
+            except Unreadable:
+                continue
+            low, high = (bisect(keys, (numbers[0] + off,)) for off in (-CLOSE, CLOSE))
+            for key in keys[low:high]:
+                part, ids = kinds[key]
+                if max(abs(numbers - key)) < CLOSE and part.judge(text).right:
+                    found |= ids
+        return found
 
 
 def unexplained(problem: Problem, answers: Sequence[str]) -> int:

@@ -17,6 +17,7 @@ from coursekit.core.validation.labels import (
     as_labels,
     encode_classes,
     encode_signs,
+    numbered,
     unique_labels,
 )
 from coursekit.core.validation.options import (

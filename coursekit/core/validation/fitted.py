@@ -79,6 +79,8 @@ def _is_series(row: Any) -> bool:
 
 
 def _width(X: Any) -> int:
+    if isinstance(X, list | tuple):
+        X = X[:1]
     return int((X if hasattr(X, "shape") else np.asarray(X, dtype=object)).shape[1])
 
 

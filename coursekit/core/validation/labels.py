@@ -1,6 +1,8 @@
 """Labels of any type, and the classes, signs and weights that they stand for."""
 
-from collections.abc import Hashable
+import itertools
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -20,7 +22,7 @@ def as_labels(y: Any, n_samples: int | None = None, name: str = "y") -> Labels:
     if y is None:
         raise ValueError(f"{name} is None, but one label for each sample is needed.")
     # NumPy would turn [1, "a"] into two strings, and a list of tuples into a table.
-    if isinstance(y, list | tuple) and _needs_objects({type(label) for label in y}):
+    if isinstance(y, list | tuple) and _needs_objects(set(map(type, y))):
         labels = np.fromiter(y, dtype=object, count=len(y))
     else:
         labels = as_array(y, name)
@@ -38,21 +40,29 @@ def as_labels(y: Any, n_samples: int | None = None, name: str = "y") -> Labels:
         )
     if len(labels) == 0:
         raise ValueError(f"{name} is empty. At least one label is needed.")
-    for row, label in enumerate(labels if labels.dtype == object else ()):
-        if not isinstance(label, Hashable):
-            raise RowError(
-                f"{name} has a {type(label).__name__} in row ",
-                row,
-                ", but each sample needs a single label, such as a name or a number.",
-            )
-    if labels.dtype.kind in "fO":
-        bad = ~np.isfinite(labels) if labels.dtype.kind == "f" else list(map(is_missing, labels))
-        if np.any(bad):
-            row = int(np.argmax(bad))
-            raise RowError(
-                f"{name} has {labels[row]} in row ", row, ", which is not a label. Drop that row."
-            )
+    if labels.dtype == object:
+        _check_objects(labels.tolist(), name)
+    elif labels.dtype.kind == "f" and not (usable := np.isfinite(labels)).all():
+        raise _no_label(labels, int(usable.argmin()), name)
     return labels
+
+
+def _check_objects(labels: list[Any], name: str) -> None:
+    if unfit := {kind for kind in set(map(type, labels)) if not issubclass(kind, Hashable)}:
+        row = next(i for i, label in enumerate(labels) if type(label) in unfit)
+        raise RowError(
+            f"{name} has a {type(labels[row]).__name__} in row ",
+            row,
+            ", but each sample needs a single label, such as a name or a number.",
+        )
+    if any(map(is_missing, set(labels))):
+        raise _no_label(labels, list(map(is_missing, labels)).index(True), name)
+
+
+def _no_label(labels: Any, row: int, name: str) -> RowError:
+    return RowError(
+        f"{name} has {labels[row]} in row ", row, ", which is not a label. Drop that row."
+    )
 
 
 def _needs_objects(types: set[type]) -> bool:
@@ -69,14 +79,25 @@ def unique_labels(labels: Labels) -> tuple[Labels, Indices]:
             return present.nonzero()[0] + least, (present.cumsum() - 1)[shifted]
     if labels.dtype != object:
         return np.unique(labels, return_inverse=True)
-    distinct = list(dict.fromkeys(labels))
+    distinct, codes = numbered(labels.tolist())
     try:
-        distinct = sorted(distinct)
+        order = sorted(range(len(distinct)), key=distinct.__getitem__)
     except TypeError:  # labels of mixed types have no order of their own
-        distinct = sorted(distinct, key=repr)
-    position = {label: k for k, label in enumerate(distinct)}
-    classes = np.fromiter(distinct, dtype=object, count=len(distinct))
-    return classes, np.array([position[label] for label in labels])
+        order = sorted(range(len(distinct)), key=lambda k: repr(distinct[k]))
+    return np.fromiter(distinct, dtype=object)[order], np.argsort(order)[codes]
+
+
+def numbered(values: Iterable[Hashable]) -> tuple[list[Any], Indices]:
+    """The distinct values in the order in which they come, and each value's position among them.
+
+    Whatever has to be asked of many values can then be asked of the distinct ones alone.
+
+    >>> numbered("abca")
+    (['a', 'b', 'c'], array([0, 1, 2, 0]))
+    """
+    position: defaultdict[Hashable, int] = defaultdict(itertools.count().__next__)
+    codes = np.fromiter(map(position.__getitem__, values), dtype=np.intp)
+    return list(position), codes
 
 
 def encode_classes(y: Any, n_samples: int) -> tuple[Labels, Indices]:
@@ -144,5 +165,5 @@ def as_label_pair(y_true: Any, y_pred: Any) -> tuple[Labels, Labels]:
 def _text_or_not(labels: Labels) -> str:
     if labels.dtype != object:
         return "text" if labels.dtype.kind in "US" else "not text"
-    kinds = {"text" if isinstance(label, str) else "not text" for label in labels}
+    kinds = {"text" if issubclass(kind, str) else "not text" for kind in set(map(type, labels))}
     return kinds.pop() if len(kinds) == 1 else "mixed"

@@ -1,6 +1,7 @@
 """Tables of numbers: their shape, their entries and their size."""
 
 import math
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -131,8 +132,11 @@ def _bad_cell(
 def _as_floats(table: np.ndarray, name: str, names: list[str] | None) -> Matrix:
     if table.dtype.kind in "biuf":
         return table.astype(np.float64, copy=False)
+    table = table.astype(object, copy=False)
+    with suppress(TypeError, ValueError, OverflowError):
+        return table.astype(np.float64)
     numbers = np.empty(table.shape)
-    for (row, column), value in np.ndenumerate(table.astype(object)):
+    for (row, column), value in np.ndenumerate(table):
         try:
             numbers[row, column] = np.nan if is_missing(value) else float(value)
         except OverflowError:  # an integer beyond the largest float

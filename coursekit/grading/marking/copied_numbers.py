@@ -46,9 +46,10 @@ def doubts_about_copying(
             for form in _forms(alias):
                 owners.setdefault(form, []).append(student)
     ids = {said[0]: student for student in typed for said in typed[student].values()}
+    classmates = functools.cache(lambda sheet: _Classmates(problems, ids, sheet))
     doubts = doubts_about_numbers(results, sheet)
     for student, entries in typed.items():
-        copied = _copied_answers(entries, problems, ids, numbers[student] or "")
+        copied = _copied_answers(entries, classmates(numbers[student] or ""))
         for exercise, (claimed, *_) in entries.items():
             whose = sorted({owner for form in _forms(claimed) for owner in owners.get(form, [])})
             others = sorted(typists[frozenset(_forms(claimed))] - {student})
@@ -77,26 +78,39 @@ def _foreign(claimed: str, whose: list[str], others: list[str]) -> str:
     return f"it has the numbers of the id '{claimed}', {UNKNOWN_ID}"
 
 
-def _copied_answers(
-    entries: Mapping[str, list[str]],
-    problems: Mapping[str, Cell],
-    ids: Mapping[str, str],
-    sheet: str,
-) -> dict[str, str]:
+class _Classmates:
+    """The problems of all the ids in a class, with one sheet's numbers."""
+
+    def __init__(self, tests: Mapping[str, Cell], ids: Mapping[str, str], sheet: str) -> None:
+        self.ids = ids
+        self.problem = functools.cache(lambda test, id: drawn_for(tests[test], id, sheet))
+        self._keys = functools.cache(self._answer_keys)
+
+    def _answer_keys(self, exercise: str) -> homework.AnswerKeys:
+        return homework.AnswerKeys({id: self.problem(exercise, id) for id in self.ids if id})
+
+    def right_for(self, exercise: str, answers: list[str]) -> list[str]:
+        return self._keys(exercise).right_for(answers)
+
+
+def _copied_answers(entries: Mapping[str, list[str]], classmates: _Classmates) -> dict[str, str]:
     """The exercises whose answers are wrong for the student, and right for one classmate."""
+
+    def is_telling(wrong: Mapping[str, int]) -> bool:
+        return bool(wrong) and len(classmates.ids) * CHANCE ** sum(wrong.values()) <= UNLIKELY
+
+    wrong = {
+        exercise: count
+        for exercise, (claimed, *answers) in entries.items()
+        if (count := homework.unexplained(classmates.problem(exercise, claimed), answers))
+    }
     evidence: dict[str, dict[str, int]] = {}
-    for exercise, (claimed, *answers) in entries.items():
-        if wrong := homework.unexplained(_problem(problems[exercise], claimed, sheet), answers):
-            for other in ids:
-                if other and homework.all_right(
-                    _problem(problems[exercise], other, sheet), answers
-                ):
-                    evidence.setdefault(other, {})[exercise] = wrong
+    for exercise in wrong if is_telling(wrong) else ():
+        for other in classmates.right_for(exercise, entries[exercise][1:]):
+            evidence.setdefault(other, {})[exercise] = wrong[exercise]
     best = max(evidence, key=lambda other: sum(evidence[other].values()), default="")
-    if not best or len(ids) * CHANCE ** sum(evidence[best].values()) > UNLIKELY:
+    if not is_telling(evidence.get(best, {})):
         return {}
-    doubt = f"the answers are wrong for this student's numbers, but right for those of {ids[best]}"
+    whose = classmates.ids[best]
+    doubt = f"the answers are wrong for this student's numbers, but right for those of {whose}"
     return dict.fromkeys(evidence[best], doubt)
-
-
-_problem = functools.lru_cache(maxsize=2**14)(drawn_for)

@@ -16,7 +16,6 @@ import warnings
 from inputs import FORMS, Data
 from measuring import by_turns, cells, peak_megabytes, seconds
 from rows import ROWS, Row, without_a_row
-from sklearn.exceptions import ConvergenceWarning as TheirWarning
 from threadpoolctl import threadpool_limits
 
 import coursekit
@@ -72,7 +71,7 @@ def main() -> None:
         if not any(name.startswith(start) for name in ROWS):
             parser.error(f"no row's name starts with {start!r}; see --list")
 
-    warnings.simplefilter("ignore", TheirWarning)  # their early stop shows in the objective
+    warnings.filterwarnings("ignore", module="sklearn")  # an early stop shows in the objective
     warnings.simplefilter("error", coursekit.ConvergenceWarning)
     print(cells(*HEADING), cells(*["---"] * len(HEADING)), sep="\n")
     worse = []

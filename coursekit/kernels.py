@@ -18,6 +18,7 @@ from coursekit.core.validation import (
     check_integer,
     check_number,
     check_positive,
+    dense_if_full,
 )
 
 __all__ = ["linear", "polynomial", "rbf", "sigmoid"]
@@ -119,8 +120,8 @@ def scale_gamma(X: Samples, counts: Vector | None = None) -> float:
 
 
 def _tables(A: Any, B: Any) -> tuple[Samples, Samples]:
-    A = as_samples(A, "A")
-    B = A if B is None else as_samples(B, "B")
+    A = dense_if_full(as_samples(A, "A"))
+    B = A if B is None else dense_if_full(as_samples(B, "B"))
     if A.shape[1] != B.shape[1]:
         raise ValueError(
             f"A has {A.shape[1]} columns and B has {B.shape[1]}, but a kernel compares samples "

@@ -250,7 +250,7 @@ def with_gaps(column: Column, values: Vector, missing: Collection[Any] | None) -
     """NaN for each number in `missing`. Only the whole column shows what "-999.000" means."""
     gaps = {parse_number(str(mark).strip(), ".") for mark in missing or () if "%" not in str(mark)}
     found = np.isin(values, np.array(list(gaps), dtype=float))
-    found[found] = ["%" not in str(column.cells[i]) for i in np.flatnonzero(found)]
+    found[found] = ["%" not in str(column.cells[i]) for i in np.flatnonzero(found).tolist()]
     return np.where(found, np.nan, values)
 
 

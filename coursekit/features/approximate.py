@@ -20,6 +20,7 @@ from coursekit.core.validation import (
     as_samples,
     check_dense_size,
     check_integer,
+    dense_if_full,
     remember_columns,
 )
 
@@ -65,7 +66,7 @@ class Nystroem(Transformer):
 
     def transform(self, X: Any) -> Matrix:
         """z(x) for each row. Shape (n, m)."""
-        samples = as_new_samples(self, X)
+        samples = dense_if_full(as_new_samples(self, X))
         Z = _empty_features(samples, len(self.inverse_root_))
         for block, features in _blocks(samples, Z):
             closeness = kernels.rbf(block, self.landmarks_, gamma=self.gamma_)
@@ -149,12 +150,14 @@ class RandomFourier(Transformer):
     def transform(self, X: Any) -> Matrix:
         """z(x) for each row. Shape (n, D)."""
         samples, D = as_new_samples(self, X), self.n_output_features_
-        Z = _empty_features(samples, D)
+        Z, scale = _empty_features(samples, D), np.sqrt(2 / D)
         for block, features in _blocks(samples, Z):
-            angles = self._angles(block)
-            np.cos(angles, out=features[:, 0::2])
-            np.sin(angles[:, : D // 2], out=features[:, 1::2])
-            features *= np.sqrt(2 / D)
+            # With t = tan(θ/2), 1 + cos θ = 2 / (1 + t²) and sin θ = t (1 + cos θ). One tangent
+            # takes less time than a cosine and a sine.
+            t = np.tan(self._angles(block) / 2)
+            raised = 2 * scale / (1 + t * t)
+            np.subtract(raised, scale, out=features[:, 0::2])
+            np.multiply(t[:, : D // 2], raised[:, : D // 2], out=features[:, 1::2])
         return Z
 
     @np.errstate(over="ignore", invalid="ignore")

@@ -12,6 +12,7 @@ from coursekit.core.base import Transformer, clone
 from coursekit.core.errors import RowError
 from coursekit.core.lazy import is_sparse
 from coursekit.core.validation import (
+    SPARSE_BELOW,
     as_samples,
     as_weights,
     check_columns,
@@ -23,8 +24,6 @@ from coursekit.core.validation import (
 )
 from coursekit.core.wrapping import as_groups_to_pass_on, fit_and_transform
 from coursekit.features.columns import as_cells, as_columns, name_of
-
-SPARSE_BELOW = 0.1  # with a larger share of non-zero entries, dense arithmetic is the faster
 
 
 class ColumnMap(NamedTuple):
@@ -186,6 +185,8 @@ def _holds_numbers(table: Any, j: int) -> bool:
     declared = column.dtypes.iloc[0] if is_frame else column.dtype
     if declared.kind in "biuf" or str(declared) == "category":
         return declared.kind in "biuf"
+    if isinstance(np.asarray(column[:1])[0, 0], str):
+        return False
     kinds = {type(value) for value in as_columns(column)[0].values if value is not None}
     return all(issubclass(kind, Real | np.bool_) for kind in kinds) if kinds else not is_frame
 

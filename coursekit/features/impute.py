@@ -62,7 +62,7 @@ class Impute(Transformer):
         else:
             known = zip(table.T, ~gaps.T & (counts > 0), strict=True)
             chosen = [self._choose(column[rows], counts[rows]) for column, rows in known]
-        seen = table[~gaps & (counts > 0)[:, None]] if table.dtype == object else []
+        seen: Any = table[~gaps & (counts > 0)[:, None]] if table.dtype == object else []
         numeric = all(issubclass(kind, Real) for kind in set(map(type, [*chosen, *seen])))
         self.statistics_ = np.array(chosen, dtype=float if numeric else object)
         remember_columns(self, X)

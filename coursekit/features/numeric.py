@@ -103,7 +103,8 @@ class Polynomial(Transformer):
         """The products, from the lowest degree up. Shape (n, ``n_output_features_``)."""
         samples, p = as_new_samples(self, X), self.degrees_[-1]
         if is_sparse(samples):
-            stored = sum(math.comb(int(k) + p, p) for k in np.diff(samples.indptr))
+            sizes = Counter(np.diff(samples.indptr).tolist())
+            stored = sum(math.comb(k + p, p) * count for k, count in sizes.items())
             check_dense_size((stored,), "The non-zero polynomial features", SMALLER)
             return self._products(samples)
         shape = (len(samples), self.n_output_features_)
@@ -116,8 +117,10 @@ class Polynomial(Transformer):
     @np.errstate(over="ignore", invalid="ignore")
     def _products(self, X: Samples) -> Samples:
         lowest, p = self.degrees_[0], self.degrees_[-1]
-        products = _side_by_side(_monomials(X, p)[lowest:])
-        products = products.tocsr() if is_sparse(products) else products
+        if is_sparse(X):
+            products = lazy.sparse.hstack(_sparse_monomials(X, p)[lowest:], format="csr")
+        else:
+            products = np.hstack(_monomials(X, p)[lowest:])
         return _refuse_overflow(products, f"A product of degree {p}")
 
     def _names_out(self, names: list[str]) -> list[str]:
@@ -132,26 +135,41 @@ class Polynomial(Transformer):
         ]
 
 
-def _monomials(X: Samples, p: int) -> list[Samples]:
+def _monomials(X: Matrix, p: int) -> list[Matrix]:
     """For each degree from 0 to p, a block with all products of that many columns of X.
 
     A product whose first factor is column j is xⱼ times a product of one degree less that uses no
     column before j. Those are the previous block's columns from ``start[j]`` on.
     """
     n, d = X.shape
-    if is_sparse(X):
-        X = X.tocsc()
-    blocks = [lazy.sparse.csc_array(np.ones((n, 1))) if is_sparse(X) else np.ones((n, 1)), X]
-    start = np.arange(d)
+    blocks, start = [np.ones((n, 1)), X], np.arange(d)
     for _ in range(p - 1):
         parts = [X[:, j : j + 1] * blocks[-1][:, start[j] :] for j in range(d)]
         start = np.cumsum([0] + [part.shape[1] for part in parts])
-        blocks.append(_side_by_side(parts))
+        blocks.append(np.hstack(parts))
     return blocks
 
 
-def _side_by_side(parts: list[Samples]) -> Samples:
-    return lazy.sparse.hstack(parts, format="csc") if is_sparse(parts[0]) else np.hstack(parts)
+def _sparse_monomials(X: Samples, p: int) -> list[Samples]:
+    """The same for a ``csr_array``, with one turn for all of its stored entries at once.
+
+    Entry e is multiplied by the previous block's entries from ``first[e]`` to the end of their row.
+    """
+    n, d = X.shape
+    blocks, start = [lazy.sparse.csr_array(np.ones((n, 1))), X], np.arange(d)
+    first, row = np.arange(X.nnz), np.arange(n).repeat(np.diff(X.indptr))
+    for _ in range(p - 1):
+        last = blocks[-1]
+        counts, widths = last.indptr[row + 1] - first, last.shape[1] - start
+        new_first, new_start = np.append(0, counts.cumsum()), widths.cumsum() - widths
+        taken = np.arange(new_first[-1]) + (first - new_first[:-1]).repeat(counts)
+        values = X.data.repeat(counts) * last.data[taken]
+        shifts = (new_start - start)[X.indices].astype(np.int32)  # the limits on size allow 32 bits
+        columns = last.indices[taken] + shifts.repeat(counts)
+        entries = values, columns, new_first[X.indptr].astype(np.int32)
+        blocks.append(lazy.sparse.csr_array(entries, shape=(n, widths.sum())))
+        first, start = new_first[:-1], new_start
+    return blocks
 
 
 def _refuse_overflow(features: Samples, what: str) -> Samples:

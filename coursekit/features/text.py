@@ -71,7 +71,7 @@ class _WordCounts(Transformer):
                 f"{len(weights)} texts and is not among the stop_words. At least one is needed."
             )
         self.vocabulary_ = {word: j for j, word in enumerate(compress(seen, kept))}
-        return counts if kept.all() else counts[:, kept], weights.sum(), n_t[kept]
+        return counts if kept.all() else counts[:, kept], weights.sum(), n_t[kept].astype(float)
 
     def _names_out(self, names: list[str]) -> list[str]:
         return list(self.vocabulary_)

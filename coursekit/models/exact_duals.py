@@ -64,9 +64,11 @@ def exact_duals(
     optimal, one near `a` is returned.
     """
     a, free, tried = a.copy(), (low < a) & (a < high), np.zeros(len(a), bool)
+    rows_left = MOST_FREE * MOST_STEPS + len(a)  # where w = 0, a whole class lies on the margin
     for _ in range(MOST_STEPS):
         F = free.nonzero()[0]
-        if min(len(F), X.shape[1]) > MOST_FREE or not np.isfinite(residual).all():
+        rows_left -= len(F)
+        if min(len(F), X.shape[1]) > MOST_FREE or rows_left < 0 or not np.isfinite(residual).all():
             return None
         if len(F):
             da, dw, reach = _direction(X[F], residual[F], bias)

@@ -20,7 +20,7 @@ from coursekit.models.linear import linear_scores
 # Σ has no inverse if some direction does not vary within the classes. Such a direction gets this
 # variance, in standardised units: it decides alone if the means differ along it, and else is idle.
 MIN_VARIANCE = 1e-12
-WELL_SPREAD = 1e-6  # with more variance in every direction, rounding costs Σ⁻¹ few digits
+WELL_SPREAD = 1e-6  # a variance below this has lost digits to the rounding of Σ
 NEAR = 100  # deviations from 0; within them, samples need not be centred to keep their digits
 
 
@@ -105,15 +105,18 @@ class GaussianClassifier(Classifier):
 
 
 def _times_inverse_covariance(means: Matrix, covariance: Matrix, groups: list[Matrix]) -> Matrix:
-    """means · Σ⁻¹. The `groups` hold each class's deviations from its mean."""
-    if sum(map(len, groups)) > len(covariance) and np.linalg.eigvalsh(covariance)[0] > WELL_SPREAD:
-        return np.linalg.solve(covariance, means.T).T
-    # The deviations have twice the digits of their squares, so Σ's own axes are found from them.
-    deviations = np.vstack(groups)
-    R = np.linalg.qr(deviations, mode="r") / np.sqrt(len(deviations))
-    _, spreads, axes = np.linalg.svd(R, full_matrices=False)
+    """means · Σ⁻¹, along Σ's own axes. The `groups` hold the deviations of each class."""
+    n = sum(map(len, groups))
+    if is_tall := n > len(covariance):
+        variances, columns = np.linalg.eigh(covariance)
+        axes = columns.T
+    if not is_tall or np.any((variances > MIN_VARIANCE / 10) & (variances < WELL_SPREAD)):
+        # The deviations have twice the digits of their squares, so the axes are found from them.
+        R = np.linalg.qr(np.vstack(groups), mode="r")
+        _, spreads, axes = np.linalg.svd(R, full_matrices=False)
+        variances = spreads**2 / n
     along = means @ axes.T
-    W = (along / np.maximum(spreads**2, MIN_VARIANCE)) @ axes
+    W = (along / np.maximum(variances, MIN_VARIANCE)) @ axes
     if len(axes) < means.shape[1]:  # with fewer samples than features, the other axes never vary
         W += (means - along @ axes) / MIN_VARIANCE
     return W

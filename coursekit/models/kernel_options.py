@@ -11,7 +11,7 @@ from coursekit import kernels
 from coursekit.core.arrays import Indices, Matrix
 from coursekit.core.lazy import is_sparse
 from coursekit.core.rows import count_rows, take_rows
-from coursekit.core.validation import as_samples
+from coursekit.core.validation import as_samples, dense_if_full
 from coursekit.solvers.gram import ALL, FunctionGram, Gram, ProductGram, RBFGram, StoredGram
 
 NAMES = ("linear", "poly", "rbf", "sigmoid")
@@ -45,8 +45,10 @@ class KernelFunction:
         def compute(rows: Indices, columns: Indices) -> Matrix:
             return self(take_rows(A, rows), take_rows(B, columns))
 
-        quick = not (callable(self.kind) or is_sparse(A) or is_sparse(B))
-        factored = self._factored(A, B) if quick else None
+        factored = None
+        if not callable(self.kind):
+            A, B = (dense_if_full(A),) * 2 if A is B else (dense_if_full(A), dense_if_full(B))
+            factored = None if is_sparse(A) or is_sparse(B) else self._factored(A, B)
         return factored or FunctionGram(compute, (count_rows(A), count_rows(B)))
 
     def for_training(self, X: Any) -> tuple[Gram, bool]:

@@ -1,5 +1,6 @@
 """Deal the samples into k folds. Each fold in turn is held out, and the others are trained on."""
 
+import heapq
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
@@ -130,10 +131,12 @@ class GroupKFold(Splitter):
         order = np.argsort(sizes, kind="stable")[::-1]
         if self.shuffle:
             order = as_generator(self.random_state).permutation(len(sizes))
-        fold_of_group, filled = np.empty(len(sizes), dtype=int), np.zeros(self.n_splits)
-        for g in order:
-            fold_of_group[g] = filled.argmin()
-            filled[fold_of_group[g]] += sizes[g]
+        fold_of_group = np.empty(len(sizes), dtype=int)
+        folds = [(0, k) for k in range(self.n_splits)]  # a heap, with the smallest fold first
+        for g, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
+            filled, k = folds[0]
+            heapq.heapreplace(folds, (filled + size, k))
+            fold_of_group[g] = k
         return fold_of_group[group]
 
 

@@ -30,11 +30,13 @@ from coursekit.core.validation.options import (
 )
 from coursekit.core.validation.samples import (
     MAX_DENSE_BYTES,
+    SPARSE_BELOW,
     as_matrix,
     as_samples,
     as_vector,
     check_dense_size,
     column_names,
+    dense_if_full,
     is_missing,
 )
 from coursekit.core.validation.spelling import matches

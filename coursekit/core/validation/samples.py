@@ -13,6 +13,7 @@ from coursekit.core.errors import RowError
 from coursekit.core.lazy import is_sparse
 
 MAX_DENSE_BYTES = 2e9  # what a modest laptop can spare for one array
+SPARSE_BELOW = 0.1  # with a larger share of non-zero entries, dense arithmetic is the faster
 BY_SAMPLE = ("X", "y", "y_true", "y_pred")  # other tables, such as a loss matrix, have other rows
 
 
@@ -48,6 +49,13 @@ def as_matrix(X: Any, name: str = "X", *, allow_nan: bool = False) -> Matrix:
         check_dense_size(X.shape, f"A dense copy of {name}", "Use fewer columns.")
         return X.toarray()
     return X
+
+
+def dense_if_full(X: Samples) -> Samples:
+    """X as a dense array, if it is a sparse matrix with too few zeros to gain by them."""
+    entries = math.prod(X.shape)
+    full = is_sparse(X) and X.nnz >= SPARSE_BELOW * entries and 8 * entries <= MAX_DENSE_BYTES / 4
+    return X.toarray() if full else X
 
 
 def as_vector(values: Any, name: str, length: int | None = None) -> Vector:

@@ -7,6 +7,7 @@ import numpy as np
 from coursekit.core import lazy
 from coursekit.core.arrays import Matrix, Vector
 from coursekit.core.lazy import is_sparse
+from coursekit.core.validation import dense_if_full
 from coursekit.solvers.logistic.objective import Likelihood
 
 SAMPLE = 500  # so many rows show well enough where a column's values lie
@@ -35,7 +36,7 @@ def centred(problem: Likelihood) -> Coordinates:
     The bias makes up for the move, so with no bias there can be none. A column that far from 0
     holds few zeros, so a sparse matrix stays sparse.
     """
-    X, (n, d) = problem.X, problem.X.shape
+    X, (n, d) = dense_if_full(problem.X), problem.X.shape
     if is_sparse(X) and n * d <= TINY:
         X = X.toarray()
     sample = X[:: max(1, n // SAMPLE)]

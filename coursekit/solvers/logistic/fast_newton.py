@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from coursekit.core import lazy
 from coursekit.core.lazy import is_sparse
 from coursekit.solvers.conjugate_gradient import conjugate_gradient
 from coursekit.solvers.logistic.objective import Likelihood, Point
@@ -23,7 +24,7 @@ LONGEST_STRIDE = 10  # a Hessian from every tenth row costs less than the steps 
 PATIENCE = 16  # shortcuts that have not finished the job in so many steps are misleading us
 ROUGH, FINE = 0.1, 1e-3  # tolerances of conjugate gradients, before and after that
 ROUGHER = 0.2  # the same on a part of the samples, whose Hessian is itself only an estimate
-CERTAIN = 0.03  # of the mean curvature; the samples below it together hold less than this share
+CERTAIN = 0.1  # of the mean curvature; the samples below it together hold less than this share
 NO_GAIN = 1e-29  # of the objective: such a step changes only the last digits of the scores
 
 
@@ -57,17 +58,19 @@ def rough_newton_step(point: Point, count: int) -> np.ndarray:
         stride = min(max(1, X.shape[0] // (ROWS_PER_COLUMN * size)), LONGEST_STRIDE)
         return _solve(point, point.hessian(slice(count % stride, None, stride)))
     part = _doubtful_part(point)
-    return _iterate(point, ROUGH if part is point else ROUGHER, part)
+    return _iterate(point, ROUGH if len(part.problem.y) == X.shape[0] else ROUGHER, part)
 
 
 def _doubtful_part(point: Point) -> Point:
     """The point without the samples whose class is all but certain, which add little to H."""
-    problem, curvature = point.problem, point.loss.curvature
+    problem, curvature, scores = point.problem.rough, point.loss.curvature, point.scores
     rows = np.flatnonzero(curvature >= CERTAIN * curvature.mean())
-    if is_sparse(problem.X) or not 0 < len(rows) < 0.7 * len(curvature):
+    if not is_sparse(problem.X) and 0 < len(rows) < 0.7 * len(curvature):
+        problem = replace(problem, X=problem.X[rows], y=problem.y[rows], cost=problem.cost[rows])
+        scores = scores.take(rows, axis=-1)
+    if problem is point.problem:
         return point
-    part = replace(problem, X=problem.X[rows], y=problem.y[rows], cost=problem.cost[rows])
-    return Point(part, point.theta, point.scores.take(rows, axis=-1))
+    return Point(problem, point.theta, scores.astype(problem.X.dtype, copy=False))
 
 
 def _solve(point: Point, H: np.ndarray) -> np.ndarray:
@@ -93,9 +96,14 @@ def without_common_row(theta: np.ndarray) -> np.ndarray:
 
 def _shared_inverse(point: Point) -> Callable[[np.ndarray], np.ndarray]:
     """Pretend that the classes do not interact, and that all have the same block of H."""
-    block = point.problem.gram(point.loss.curvature) + np.diag(point.problem.penalties)
-    inverse = np.linalg.inv(invertible(block))
-    return lambda residual: residual @ inverse
+    problem, (n, d) = point.problem, point.problem.X.shape
+    stride = max(1, n // (ROWS_PER_COLUMN * d)) if problem.X.dtype == np.float32 else 1
+    block = stride * problem.gram(point.loss.curvature, slice(None, None, stride))
+    try:
+        factor = np.linalg.cholesky(invertible(block + np.diag(problem.penalties))).T, False
+    except np.linalg.LinAlgError:
+        return _diagonal_inverse(point)
+    return lambda residual: lazy.linalg.cho_solve(factor, residual.T, check_finite=False).T
 
 
 def _diagonal_inverse(point: Point) -> Callable[[np.ndarray], np.ndarray]:

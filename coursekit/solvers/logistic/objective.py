@@ -4,7 +4,7 @@ The parameters θ = (w, b) have shape (d + 1,) for logistic regression, and (K, 
 row a class, for softmax regression. The bias is the weight of a last, constant feature.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ from coursekit.textbook import logistic
 from coursekit.textbook.descent import invertible
 
 BIAS_STEPS = 8  # near the optimum, one or two do
+LARGE, MOST_FOR_ROUGH = 200_000, 1e8  # entries of X, and Σ c x² over all of them
 LEVEL = 1e-10  # of the samples' slopes: a sum this small is 0, to within rounding
 
 
@@ -56,11 +57,23 @@ class Likelihood:
         """Xᵀ with each entry squared, from which the Hessian's diagonal follows."""
         return self.Xt**2
 
+    @cached_property
+    def rough(self) -> "Likelihood":
+        """The problem with a large X in float32: twice as quick, and good enough for a Hessian."""
+        if is_sparse(self.X) or self.X.size < LARGE:
+            return self
+        X = self.X.astype(np.float32)
+        # Beside a greater curvature than this, float32 would lose that of the penalty.
+        is_mild = np.vdot(X, X) * self.cost.max() < MOST_FOR_ROUGH * self.penalty
+        return replace(self, X=X, cost=self.cost.astype(np.float32)) if is_mild else self
+
     def scores(self, theta: np.ndarray) -> np.ndarray:
         """θ X̃ᵀ: the scores ⟨w, xᵢ⟩ + b, with the samples along the last axis."""
+        theta = theta.astype(self.X.dtype, copy=False)
         w, b = theta[..., :-1], theta[..., -1:]
         products = (self.X @ w.T).T if is_sparse(self.X) else w @ self.Xt
-        return products + self.constant * b
+        products += self.constant * b
+        return products
 
     def combine(self, factors: np.ndarray) -> np.ndarray:
         """Σ factorᵢ x̃ᵢ. By the chain rule, it turns derivatives by the scores into ones by θ."""
@@ -75,7 +88,7 @@ class Likelihood:
                 [self.X[rows] * roots, lazy.sparse.csr_array(self.constant * roots)]
             )
             return (Z.T @ Z).toarray()
-        Z = np.empty((len(roots), self.shape[-1]))
+        Z = np.empty((len(roots), self.X.shape[1] + 1), dtype=self.X.dtype)
         np.multiply(self.X[rows], roots, out=Z[:, :-1])
         Z[:, -1:] = self.constant * roots
         return Z.T @ Z

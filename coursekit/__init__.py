@@ -32,7 +32,7 @@ from coursekit.selection import (
     validation_curve,
 )
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 __all__ = [
     "Calibrated",
     "Certificate",

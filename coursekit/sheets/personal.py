@@ -1,5 +1,6 @@
 """Problems with personal numbers. One line of an author's sheet becomes the cells for one."""
 
+import functools
 import json
 import re
 import string
@@ -32,6 +33,7 @@ def numbers_of(cells: list[Cell]) -> str | None:
     return next((json.loads(found[1]) for found in named if found), "")
 
 
+@functools.lru_cache(maxsize=2**14)
 def drawn_for(test: Cell, student_id: str, numbers: str) -> Problem:
     """The problem that a test of the instructor's marks, with an id's numbers on some sheet."""
     packed = BRING.search(test.source)

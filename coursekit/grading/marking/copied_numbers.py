@@ -9,7 +9,7 @@ from coursekit.grading.marking.other_numbers import doubts_about_numbers, number
 from coursekit.grading.marking.people import Person
 from coursekit.grading.marking.results import Result
 from coursekit.grading.marking.versions import Key
-from coursekit.problems import homework
+from coursekit.problems import Problem, homework
 from coursekit.sheets.notebook import Cell
 from coursekit.sheets.personal import drawn_for, problem_of
 from coursekit.sheets.sheet import Sheet
@@ -82,9 +82,11 @@ class _Classmates:
     """The problems of all the ids in a class, with one sheet's numbers."""
 
     def __init__(self, tests: Mapping[str, Cell], ids: Mapping[str, str], sheet: str) -> None:
-        self.ids = ids
-        self.problem = functools.cache(lambda test, id: drawn_for(tests[test], id, sheet))
+        self.tests, self.ids, self.sheet = tests, ids, sheet
         self._keys = functools.cache(self._answer_keys)
+
+    def problem(self, exercise: str, student_id: str) -> Problem:
+        return drawn_for(self.tests[exercise], student_id, self.sheet)
 
     def _answer_keys(self, exercise: str) -> homework.AnswerKeys:
         return homework.AnswerKeys({id: self.problem(exercise, id) for id in self.ids if id})

@@ -85,6 +85,7 @@ def _formula(formula: Formula) -> str:
     return mathml or f"<code>{html.escape(formula.source)}</code>"
 
 
+@functools.lru_cache(maxsize=2**14)  # the worked problems of a class share most formulas
 def _mathml(latex: str, *, display: bool) -> str | None:
     if DEFINITION.search(latex) or not (mathml := to_mathml(latex, display=display)):
         return None

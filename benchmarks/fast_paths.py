@@ -15,6 +15,7 @@ from measuring import Work, by_turns, cells, seconds
 from threadpoolctl import threadpool_limits
 
 from coursekit.solvers.linear_svm import spaces
+from coursekit.solvers.logistic import fast_newton
 
 
 class FastPath(NamedTuple):
@@ -95,6 +96,21 @@ FAST_PATHS = {
         "Exact Newton steps for dense data",
         *_linear("d = 50", inputs.synthetic(50), 5000, "hinge"),
         *("solvers.linear_svm.spaces.DenseSpace", spaces.FeatureSpace),
+    ),
+    "large": FastPath(
+        "Woodbury's identity, float32 and updated Hessians",
+        *_work("One-versus-rest, MNIST", w.rest_fit("squared_hinge"), inputs.mnist, 2000),
+        *("solvers.linear_svm.spaces.LARGE", NEVER),
+    ),
+    "rough": FastPath(
+        "Products with the Hessian in float32",
+        *_linear("MNIST", inputs.mnist, 5000, "softmax"),
+        *("solvers.logistic.objective.LARGE", NEVER),
+    ),
+    "own": FastPath(
+        "A preconditioner for each class",
+        *_linear("40 classes", inputs.clouds, 40_000, "softmax"),
+        *("solvers.logistic.fast_newton._own_inverses", fast_newton._shared_inverse),
     ),
     "subsample": FastPath(
         "A Hessian from some of the rows",

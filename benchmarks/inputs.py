@@ -63,6 +63,22 @@ def table(n: int) -> Data:
     return FORMS["frame"](numbers.round(4)).join(kinds), np.array(["no", "yes"])[y]
 
 
+def records(n: int) -> Data:
+    """The `table`, with four columns whose cells are nearly all different and no plain numbers."""
+    X, y = table(n)
+    return X.assign(
+        id=[f"P-{k}" for k in range(n)],
+        time=pd.date_range("2020", periods=n, freq="17min"),
+        price=[f"${abs(x):,.2f}" for x in 1e4 * X["x0"]],
+        message=messages(n)[0],
+    ), y
+
+
+def clouds(n: int) -> Data:
+    rng, y = np.random.default_rng(0), np.arange(n) % 40
+    return rng.normal(size=(40, 20))[y] + rng.normal(size=(n, 20)), y
+
+
 def moons(n: int) -> Data:
     data = datasets.make_moons(n, noise=0.3)
     return data.X, data.y

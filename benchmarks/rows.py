@@ -61,6 +61,7 @@ def _models() -> dict[str, Row]:
     hard = w.fitting(ck.HardMarginSVM(), svm.SVC(kernel="linear", C=1e6))
     powers = preprocessing.PolynomialFeatures(4), linear_model.LinearRegression()
     regression = w.fitting(ck.PolynomialRegression(degree=4), pipeline.make_pipeline(*powers))
+    linear_pairs = w.fitting(ck.OneVsOne(ck.SoftMarginSVM()), svm.SVC(kernel="linear"))
     tree = w.fitting(ck.ClassTree(ck.LogisticRegression()), None)
     d20, d30, d50 = map(given.synthetic, (20, 30, 50))
     ten = given.synthetic(60, classes=10)
@@ -70,11 +71,15 @@ def _models() -> dict[str, Row]:
         "regression": Row("`PolynomialRegression`, d = 3", given.curve, 100_000, regression, DENSE),
         "perceptron": Row(f"`Perceptron`, {w.EPOCHS} passes", d20, 10_000, w.perceptron_fit, ANY),
         "logistic-dense": Row("`LogisticRegression`, d = 50", d50, 100_000, logistic, ANY),
-        "logistic-predict": Row("The same: predict", d50, 100_000, w.predicting(logistic), ANY),
+        "logistic-wide": Row("The same, d = 200", given.synthetic(200), 50_000, logistic),
+        "logistic-predict": Row(
+            "The same, d = 50: predict", d50, 100_000, w.predicting(logistic), ANY
+        ),
         "logistic-text": Row(
             "`LogisticRegression`, tf-idf of messages", given.weighted_words, 5500, logistic
         ),
         "softmax-dense": Row("`SoftmaxRegression`, d = 60, 10 classes", ten, 30_000, softmax, ANY),
+        "softmax-many": Row("The same, d = 20, 40 classes", given.clouds, 20_000, softmax),
         "softmax-mnist": Row("`SoftmaxRegression`, MNIST", given.mnist, 5000, softmax),
         "hard": Row("`HardMarginSVM`, d = 20", given.separable, 20_000, hard, ANY),
         **_linear_svms(),
@@ -87,6 +92,12 @@ def _models() -> dict[str, Row]:
         "ovo-letter": Row("`OneVsOne` of RBF, letter", given.letter, 20_000, w.pairs_fit()),
         "ovo-mnist": Row("`OneVsOne` of RBF, MNIST, C = 10", given.mnist, 5000, w.pairs_fit(10)),
         "ovo-predict": Row("The same: predict", given.mnist, 2000, w.predicting(w.pairs_fit(10))),
+        "ovo-linear": Row(
+            "`OneVsOne` of linear SVMs, 40 classes", given.clouds, 2000, linear_pairs
+        ),
+        "ovo-linear-predict": Row(
+            "The same: predict", given.clouds, 2000, w.predicting(linear_pairs)
+        ),
         "code": Row("`OutputCode` of 15 logistic regressions", ten, 30_000, w.code_fit, ANY),
         "tree": Row("`ClassTree` of logistic regressions", ten, 30_000, tree),
         "landmarks": Row(
@@ -193,6 +204,9 @@ def _functions() -> dict[str, Row]:
     words = w.calling(each(f.tokenize), each(text.CountVectorizer().build_analyzer()))
     rows = {
         "load_table": Row("`load_table`, d = 20, against pandas", given.table, 10**5, w.loading),
+        "load_table-text": Row(
+            "The same, with ids, dates, prices and texts", given.records, 50_000, w.loading
+        ),
         "tokenize": Row("`tokenize`, messages", given.messages, 45_000, words),
     }
     for name in kernels.__all__:

@@ -144,4 +144,5 @@ def loading(data: Data) -> Contest:
         return Path(folder.name, "table.csv")
 
     data[0].assign(label=data[1]).to_csv(file(), index=False)
-    return Contest(lambda: datasets.load_table(file(), "label"), lambda: pd.read_csv(file()))
+    ours = partial(datasets.load_table, target="label", categories=data[0].filter(["id"]).columns)
+    return Contest(lambda: ours(file()), lambda: pd.read_csv(file()))

@@ -1,11 +1,11 @@
-"""Decide whether a column of strings holds numbers, and read them as people write them."""
+"""A column of strings, and the numbers in it as people write them."""
 
 import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import filterfalse
 from numbers import Real
@@ -16,7 +16,6 @@ import pandas as pd
 
 from coursekit.core.arrays import Vector
 from coursekit.datasets.packed import END, Packed, plain_numbers, text_of
-from coursekit.datasets.reading import NumberForm
 from coursekit.datasets.workbook import StoredNumber
 
 EXCEL_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
@@ -39,15 +38,15 @@ ANY_UNIT = "¤"  # stands in for a unit that is a word
 WORD = rf"(?:[^\W\d_]|[°{CURRENCIES}])(?:[^\s\d(),+-]|(?<=\S) (?=[^\W\d_]))*"
 AMOUNT = r"[-+(]*[\d.,' -]*[\d-]\)?"
 WORD_BESIDE_A_NUMBER = re.compile(rf"[-+(]?({WORD}) *{AMOUNT}|{AMOUNT} *({WORD})\)?")
-SCALED_MONEY = re.compile(rf"-?[{CURRENCIES}] *[\d.,]+ *[^\W\d_]+")  # "$5 k", "€1.2bn"
 UNIT_AT_AN_END = re.compile(rf"(^|(?<=^[-+(]))[{UNITS}] *| *[{UNITS}](?=\)?$)")
 # Typographic minus signs, spaces and apostrophes, and the full-width forms of East Asian keyboards.
 PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’", "--   '") | {
     0xFEE0 + code: code for code in range(ord("!"), ord("~"))
 }
 MARKS = (".", ",")
+NEVER_IN_A_NUMBER = re.compile(rf"[^\d.,' eE()+{UNITS}-]")
 LEADING_ZERO = re.compile(rf"{END}0\d+{END}")
-NO_THOUSANDS = re.compile(rf"[.,](?!\d{{3}}(?!\d))|{END}[+-]?0[.,]")
+PROBE = 1000  # letters at the start of a column
 NUMBER = {
     mark: re.compile(
         rf"[+-]?(?P<whole>\d*|[1-9]\d{{0,2}}(?P<gap>[{other} '])(\d\d(?P=gap))*"
@@ -62,6 +61,8 @@ def parse_number(cell: str, mark: str) -> float | None:
     if isinstance(cell, StoredNumber):
         return float(cell)
     cell = cell if cell.isascii() else cell.translate(PLAIN_SIGNS)
+    if NEVER_IN_A_NUMBER.search(cell):
+        return None
     text = UNIT_AT_AN_END.sub("", cell, count=1)
     # To accountants, $- is no money at all, and 12,- is a whole amount.
     if text.endswith(("-", ")")):
@@ -109,6 +110,7 @@ class Column:
     more_gaps: Collection[str]  # in lower case; gaps only if the column holds numbers
     is_quantity: bool = False  # because the user has said so
     unit: str = ""  # a word that is read as a currency sign would be
+    _readings: dict[str, dict[str, float | None]] = field(init=False, default_factory=dict)
 
     @cached_property
     def text(self) -> str:
@@ -141,24 +143,24 @@ class Column:
         has_unit = self.unit and self.unit in cell
         return parse_number(cell.replace(self.unit, ANY_UNIT) if has_unit else cell, mark)
 
-    @cached_property
-    def readings(self) -> dict[str, dict[str, float | None]]:
-        """For each decimal mark, the number in each distinct candidate."""
-        distinct = dict.fromkeys(self.candidates)
-        return {mark: {cell: self._read(cell, mark) for cell in distinct} for mark in MARKS}
+    def reading(self, mark: str) -> dict[str, float | None]:
+        """The number in each distinct candidate, under this decimal mark."""
+        if mark not in self._readings:
+            self._readings[mark] = {c: self._read(c, mark) for c in dict.fromkeys(self.candidates)}
+        return self._readings[mark]
 
     @cached_property
     def fitting(self) -> list[str]:
         """The decimal marks with which every candidate is a number."""
-        if not self.plain:
-            return [mark for mark in MARKS if None not in self.readings[mark].values()]
-        others = set(MARKS) - set(self.plain)  # 1.234 may be a thousand and more, but 1.2 may not
-        if others and self._could_group_thousands():
-            others = {mark for mark in others if None in self.readings[mark].values()}
-        return [mark for mark in MARKS if mark not in others]
 
-    def _could_group_thousands(self) -> bool:
-        return not (isinstance(self.cells, Packed) and NO_THOUSANDS.search(self.text))
+        def fits(mark: str) -> bool:
+            # The first cells are enough to rule most marks out.
+            first = self.text[:PROBE].split(END)[:-1] if isinstance(self.cells, Packed) else []
+            first = [cell for cell in first if cell and cell.lower() not in self.more_gaps]
+            possible = all(self._read(cell, mark) is not None for cell in first)
+            return possible and None not in self.reading(mark).values()
+
+        return [mark for mark in MARKS if mark in self.plain or fits(mark)]
 
     @cached_property
     def marks(self) -> list[str]:
@@ -192,7 +194,8 @@ class Column:
         """Each cell's number, or NaN if it has none."""
         if mark in self.plain:
             return self.plain[mark]
-        return np.array([self.readings[mark].get(cell or "") for cell in self.cells], dtype=float)
+        numbers = self.reading(mark)
+        return np.array([numbers.get(cell or "") for cell in self.cells], dtype=float)
 
     def ambiguous(self) -> str | None:
         """A cell such as 1.234 that is another number under each mark, if no cell settles which."""
@@ -210,9 +213,9 @@ class Column:
     @cached_property
     def words(self) -> list[str]:
         """The candidates that are not numbers under either mark."""
-        if self.plain:
+        if self.fitting:
             return []
-        point, comma = self.readings.values()
+        point, comma = map(self.reading, MARKS)
         words = {cell for cell in point if point[cell] is None and comma[cell] is None}
         return list(filter(words.__contains__, self.candidates))
 
@@ -224,7 +227,7 @@ class Column:
         varied = len(set(words)) >= FEW_OF_DISTINCT_CELLS * len(set(self.candidates))
         if not self.is_quantity and (self.is_code or (wordy and varied)):
             return None
-        failures = [[c for c, value in self.readings[m].items() if value is None] for m in marks]
+        failures = [[c for c, value in self.reading(m).items() if value is None] for m in marks]
         fewest = min(failures, key=len)
         return fewest[0] if fewest else None
 
@@ -252,109 +255,3 @@ def with_gaps(column: Column, values: Vector, missing: Collection[Any] | None) -
     found = np.isin(values, np.array(list(gaps), dtype=float))
     found[found] = ["%" not in str(column.cells[i]) for i in np.flatnonzero(found).tolist()]
     return np.where(found, np.nan, values)
-
-
-def read_columns(
-    columns: Sequence[Column], separator: str, decimal: str | None, notes: list[str]
-) -> list[tuple[Vector, NumberForm] | None]:
-    """Each column's numbers and their form, or None for categories. Doubts go in `notes`."""
-    columns = [as_quantity(column, notes) for column in columns]
-    allowed = [decimal] if decimal else list(MARKS)
-    proven = {column.marks[0] for column in columns if len(column.marks) == 1}
-    result: list[tuple[Vector, NumberForm] | None] = []
-    for column in columns:
-        if marks := [mark for mark in column.marks if mark in allowed]:
-            unsure = len(marks) == 2 and column.ambiguous()
-            mark = settle_mark(column, unsure, proven, separator, notes) if unsure else marks[0]
-            shown = {mark} if unsure or len(marks) == 1 else proven
-            form = NumberForm(min(shown) if len(shown) == 1 else None, column.unit, column.sign)
-            result.append((column.numbers(mark), form))
-            notes += lacking_percent(column, mark)
-        elif slip := column.slip(allowed):
-            like = f"with decimal={decimal!r}" if decimal else "like those around it"
-            raise ValueError(
-                f"{column.place(slip)}, but a finite number {like} is needed. "
-                f"Mend that cell, or pass missing=[{slip!r}] if it is a gap, or "
-                f"categories=[{column.name!r}] if the column does not hold quantities."
-            )
-        else:
-            result.append(None)
-            if not column.is_code and 0 < len(column.words) < len(column.candidates) / 2:
-                notes.append(
-                    f"{column.place(column.words[0])}, so its numbers are read as categories too. "
-                    f"If that is meant, pass categories=[{column.name!r}]."
-                )
-            elif column.words and all(map(SCALED_MONEY.fullmatch, column.words)):
-                notes.append(
-                    f"{column.place(column.words[0])}, so the column is read as categories. Write "
-                    f"amounts out in full, or pass categories=[{column.name!r}]."
-                )
-    return result
-
-
-def lacking_percent(column: Column, mark: str) -> list[str]:
-    """A note if only some numbers have a percent sign. Only a zero is the same without it."""
-    numbers = {} if column.plain else column.readings[mark]
-    signed = [cell for cell in numbers if "%" in cell.translate(PLAIN_SIGNS)]
-    bare = [cell for cell in numbers if numbers[cell] and "%" not in cell.translate(PLAIN_SIGNS)]
-    if not (signed and bare):
-        return []
-    return [
-        f"{column.place(bare[0])}, which is read as {numbers[bare[0]]:g}, while {signed[0]!r} is "
-        f"read as {numbers[signed[0]]:g}. Give all of the column's numbers a percent sign, or none."
-    ]
-
-
-def as_quantity(column: Column, notes: list[str]) -> Column:
-    """The column with its unit, if its cells are amounts like "10,50 EUR" and not "Ward 4".
-
-    An amount has a unit after a space or after decimals, or a currency before two decimals.
-    Where the cells could be either, they stay as they are, with a note.
-    """
-    if (measured := column.with_unit()) is None:
-        return column
-    unit, words = re.escape(measured.unit), dict.fromkeys(column.words)
-    amount = re.compile(rf"(\d[.,]\d+| ){unit}\)?$|{unit} *[-(]?[\d.,' ]+[.,](\d\d|--?)\)?$")
-    example = next((cell for cell in words if measured.unit in cell), column.words[0])
-    # Beside "1.5k", a bare 800 is in another unit. Only a zero is the same in all.
-    bare = [cell for cell in column.candidates if measured.unit not in cell and cell.strip("0.,")]
-    plain = (cell.translate(PLAIN_SIGNS) for cell in words)
-    if column.is_quantity or (not bare and any(map(amount.search, plain))):
-        return measured
-    if not re.fullmatch(rf"{unit}[-.]?\d+", example):  # like A1 or Q3, which is no amount
-        doubt = f"{column.place(bare[0])}, where others are like {example!r}" if bare else ""
-        notes.append(
-            f"{doubt or column.place(example)}, so the column is read as categories. If it holds "
-            f"amounts, all in {measured.unit!r}, pass numbers=[{column.name!r}]; if not, "
-            f"categories=[{column.name!r}]."
-        )
-    return column
-
-
-def either_mark(column: Column, cell: str) -> str:
-    """The message for a cell that is another number under each decimal mark."""
-    point, comma = (column.readings[mark][cell] for mark in MARKS)
-    return (
-        f"{column.place(cell)}, which may mean {point:g} or {comma:g}. "
-        f'Pass decimal="." for {point:g}, or decimal="," for {comma:g}.'
-    )
-
-
-def settle_mark(
-    column: Column, cell: str, proven: set[str], separator: str, notes: list[str]
-) -> str:
-    """The decimal mark of a column that could have either, if the rest of the file shows it."""
-    if proven == {"."}:
-        return "."
-    if proven == {","} and (separator != "," or "," in cell):
-        return ","
-    doubt, point = either_mark(column, cell), column.readings["."][cell]
-    # Decimals are written to a fixed length (12.500, 980.000) or the shortest way (12.5, 980).
-    # Only thousands give 12.500 beside 980.
-    whole = any("." not in c and number for c, number in column.readings["."].items())
-    padded = any(re.search(r"\.\d\d0", c) for c in column.candidates)
-    if proven or "." not in cell or separator == ";" or (whole and (padded or separator != ",")):
-        raise ValueError(doubt)
-    if separator != ",":  # where commas divide the cells, a decimal comma is most unusual
-        notes.append(f"{doubt} It is read as {point:g}.")
-    return "."

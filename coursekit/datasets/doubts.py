@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import filterfalse
 
 import numpy as np
 
@@ -31,12 +32,13 @@ def other_code_page(grid: Grid, file: str) -> list[str]:
         'Pass encoding="windows-1252" for Western Europe, "windows-1250" for Central Europe, '
         '"windows-1251" for Cyrillic, or the name of another code page.'
     )
-    rows = [("The header", grid.header)]
-    rows += [(f"Line {line}", row) for line, row in zip(grid.lines, grid.rows, strict=True)]
+    places: dict[str, str] = {}  # of each word that is not ASCII, the first
+    for line, row in zip([0, *grid.lines], [grid.header, *grid.rows], strict=True):
+        for word in filterfalse(str.isascii, " ".join(filterfalse(str.isascii, row)).split()):
+            if word not in places:
+                places[word] = f"Line {line}" if line else "The header"
     notes: list[str] = []
-    for place, word in (
-        (p, w) for p, row in rows for w in " ".join(row).split() if not w.isascii()
-    ):
+    for word, place in places.items():
         if grid.assumed_encoding != "windows-1252" or "\ufffd" in word or GARBLED.search(word):
             raise ValueError(
                 f"{place} of {file} has letters that are not UTF-8, and the file does not look "

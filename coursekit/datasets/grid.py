@@ -265,7 +265,7 @@ def _sample(lines: Iterator[Line]) -> list[Line]:
 
 
 def _filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def _holds(cells: list[str], names: set[str]) -> bool:
@@ -282,7 +282,8 @@ def _find_header(sample: list[Line], names: set[str]) -> Line:
         named = filled > 1 and _holds(line[1], names)
         return named, spans, named and not COMMENT.match(line[1][0])
 
-    return max(sample, key=merit)
+    # Nothing can beat a row that has every merit, and that is usually the first.
+    return next((line for line in sample if all(merit(line))), None) or max(sample, key=merit)
 
 
 def _arrange(lines: list[Line], names: set[str], path: Path, **form: Any) -> Grid:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from coursekit.core.arrays import Vector
-from coursekit.datasets.cells import MARKS, Column, either_mark, lacking_percent, settle_mark
+from coursekit.datasets.cells import MARKS, Column
+from coursekit.datasets.quantities import either_mark, lacking_percent, settle_mark
 from coursekit.datasets.reading import NumberForm, Reading
 
 # The two readings of a doubtful cell differ by a factor of 100 or 1000. One that is within this
@@ -99,7 +100,7 @@ def _check_percent(column: Column, mark: str, form: NumberForm | None, trained: 
     had_sign = form is not None and form.sign == "%"
     if column.plain and not had_sign:
         return []
-    numbers = {c: x for c, x in column.readings[mark].items() if x and ("%" in c) != had_sign}
+    numbers = {c: x for c, x in column.reading(mark).items() if x and ("%" in c) != had_sign}
     factor = 0.01 if had_sign else 100
 
     def doubt(cell: str) -> str:

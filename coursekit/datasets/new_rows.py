@@ -41,7 +41,9 @@ def read_like(
     reading = _reading_of(like)
     trained = _training_columns(like, reading)
     are_texts = np.ndim(like.X) == 1
-    categories = {n: set(c.dropna()) for n, c in trained.items() if c.dtype.kind not in "iuf"}
+    categories = {
+        n: set(c.dropna().unique()) for n, c in trained.items() if c.dtype.kind not in "iuf"
+    }
 
     expect = [*trained, *as_list(target or reading.target)]
     grid = _read_in_any_form(path, list(trained), expect, reading, categories, notes, **form)
@@ -149,9 +151,11 @@ def _read_in_any_form(
         options: dict[str, Any] = {"choose": choose} | form | changes
         return read_grid(path, expect=expect, **options)
 
+    grid = None
     if form["separator"] is None:
-        form["separator"] = _other_separator(read, needed, reading)
-    grid = read()
+        form["separator"], grid = _other_separator(read, needed, reading)
+    if grid is None or grid.is_workbook:  # whose sheet is yet to be chosen
+        grid = read()
     if grid.assumed_encoding is None:
         return grid
     known = set(expect).union(reading.names, *categories.values())
@@ -173,18 +177,21 @@ def _read_in_any_form(
     return grid
 
 
-def _other_separator(read: Any, needed: list[str], reading: Reading) -> str | None:
-    """A separator that finds the needed columns, if the one that the file suggests does not.
+def _other_separator(
+    read: Any, needed: list[str], reading: Reading
+) -> tuple[str | None, Grid | None]:
+    """A separator that finds the needed columns, and its table. None is the file's own suggestion.
 
     A file of one column has none, but its cells may hold commas. A tab leaves them whole.
     """
     for separator in dict.fromkeys([None, reading.separator, "\t"]):
         try:
-            if all(map(read(separator=separator, choose=None).find, needed)):
-                return separator
+            grid = read(separator=separator, choose=None)
+            if all(map(grid.find, needed)):
+                return separator, grid
         except ValueError:  # if no separator helps, the caller meets this error again
             continue
-    return None
+    return None, None
 
 
 def _choose_sheet(sheets: dict[str, Grid], needed: list[str], notes: list[str]) -> Grid:
@@ -264,7 +271,7 @@ def _odd_rows(X: pd.DataFrame, columns: list[Column]) -> list[str]:
 
 def _all_unknown(column: Column, trained: pd.Series) -> list[str]:
     """A note if no value is a known category, as when dates are written in another way."""
-    values, known = [cell for cell in column.cells if cell], trained.dropna().unique()
+    values, known = list(filter(None, dict.fromkeys(column.cells))), trained.dropna().unique()
     if not values or 2 * len(known) > trained.count() or any(matches(values, known).values()):
         return []
     return [
@@ -287,7 +294,7 @@ def _forgotten_gap(column: Column, values: pd.Series, trained: pd.Series) -> lis
 
 def _labels(column: Column, trained: Any, notes: list[str]) -> Any:
     """Labels of the training labels' type, with None for a gap; or None if all are gaps."""
-    known = [] if trained is None else [label for label in trained if label is not None]
+    known = [] if trained is None else [c for c in pd.unique(np.asarray(trained)) if c is not None]
     classes = unique_labels(np.array(known))[0].tolist() if known else []
     written = [cell for cell in dict.fromkeys(column.cells) if cell]
     meant: dict[str | None, Any] = {cell: str(cell) for cell in written}

@@ -13,7 +13,7 @@ import pandas as pd
 
 from coursekit.core.arrays import Labels
 from coursekit.core.validation import check_choice
-from coursekit.datasets.cells import MARKS, Column, gap_marks, read_columns, with_gaps
+from coursekit.datasets.cells import MARKS, Column, gap_marks, with_gaps
 from coursekit.datasets.dataset import Dataset
 from coursekit.datasets.doubts import (
     lone_number,
@@ -27,6 +27,7 @@ from coursekit.datasets.grid import read_grid, without_collections
 from coursekit.datasets.header import Header, as_list
 from coursekit.datasets.new_rows import read_like
 from coursekit.datasets.packed import END
+from coursekit.datasets.quantities import read_columns
 from coursekit.datasets.reading import Reading
 from coursekit.datasets.samples import choose_sheet, sample_columns
 

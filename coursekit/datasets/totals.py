@@ -35,7 +35,7 @@ def _mark_for(column: Column, guess: str) -> str:
     """The decimal mark that reads most of the column; the `guess` if both read as much."""
     if len(column.plain) == 2 or len(column.fitting) == 1:  # whole numbers are the same under both
         return column.fitting[0]
-    return min(MARKS, key=lambda m: (list(column.readings[m].values()).count(None), m != guess))
+    return min(MARKS, key=lambda m: (list(column.reading(m).values()).count(None), m != guess))
 
 
 def _chain_of_sums(values: Matrix) -> list[int]:

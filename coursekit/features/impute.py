@@ -53,7 +53,11 @@ class Impute(Transformer):
             raise ValueError(
                 f"fill_value={self.fill_value!r} was given, but one number or word is needed."
             )
-        table = self._numbers(X) if self.strategy in AVERAGES else as_cells(X)
+        kinds = X.dtypes if hasattr(X, "columns") else [getattr(X, "dtype", np.dtype(object))]
+        numbers = self.strategy in AVERAGES or (
+            isinstance(self.fill_value, Real) and all(kind.kind in "iuf" for kind in kinds)
+        )
+        table = self._numbers(X) if numbers else as_cells(X)
         counts = as_counts(sample_weight, len(table))
         gaps = np.equal(table, np.array(None)) if table.dtype == object else np.isnan(table)
         if self.strategy == "mean":

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from coursekit.core import lazy
-from coursekit.core.arrays import Samples, Vector
+from coursekit.core.arrays import Matrix, Samples, Vector
 from coursekit.core.base import Transformer
 from coursekit.core.lazy import is_sparse
 from coursekit.core.rows import row_blocks
@@ -39,7 +39,12 @@ class Standardize(Transformer):
     def fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
         """Measure each column's mean and deviation, with each row counted `sample_weight` times."""
         samples = as_samples(X)
-        if (weights := as_weights(sample_weight, samples.shape[0])) is not None:
+        self._measure(samples, as_weights(sample_weight, samples.shape[0]))
+        remember_columns(self, X)
+        return self
+
+    def _measure(self, samples: Samples, weights: Vector | None = None) -> Self:
+        if weights is not None:
             samples, weights = samples[weights > 0], weights[weights > 0] / weights.max()
         if check_flag(self.with_mean, "with_mean") and is_sparse(samples):
             advice = "Standardize(with_mean=False) keeps it sparse."
@@ -50,19 +55,21 @@ class Standardize(Transformer):
         if (extreme := ~((deviation > TINY) & (deviation < np.inf))).any():
             mean[extreme], deviation[extreme] = _in_own_units(samples[:, extreme], weights)
         self.mean_, self.scale_ = mean, np.where(deviation > ROUNDING * abs(mean), deviation, 1.0)
-        remember_columns(self, X)
         return self
 
     def transform(self, X: Any) -> Samples:
         """Apply the means and deviations from `fit`. Shape (n, d)."""
         samples = as_new_samples(self, X, dense=self.with_mean)
-        if self.with_mean:  # in halves, so that no difference overflows
-            Z, mean, scale = np.empty_like(samples), self.mean_ / 2, self.scale_ / 2
-            for rows in row_blocks(*Z.shape):
-                np.divide(samples[rows] * 0.5 - mean, scale, out=Z[rows])
-            return Z
+        if self.with_mean:
+            return self._centre(samples, out=np.empty_like(samples))
         scaled = samples / self.scale_
         return scaled.tocsr() if is_sparse(scaled) else scaled
+
+    def _centre(self, samples: Matrix, out: Matrix) -> Matrix:
+        mean, scale = self.mean_ / 2, self.scale_ / 2  # in halves, so that no difference overflows
+        for rows in row_blocks(*out.shape):
+            np.divide(samples[rows] * 0.5 - mean, scale, out=out[rows])
+        return out
 
 
 def _in_own_units(X: Samples, weights: Vector | None) -> tuple[Vector, Vector]:

@@ -3,7 +3,6 @@
 import itertools
 import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Mapping
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +31,7 @@ def tokenize(text: str) -> list[str]:
         raise ValueError(f"tokenize was given a {type(text).__name__}, but one string is needed.")
     if text.isascii():  # the same rule, from a table of bytes, which is quicker to look up
         return text.encode().translate(_ASCII).decode().split()
-    return "".join(map(_within_words, normal_form(text))).split()
+    return normal_form(text).translate(_ANY_SCRIPT).split()
 
 
 def normal_form(text: str) -> str:
@@ -40,7 +39,6 @@ def normal_form(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower())
 
 
-@cache
 def _within_words(character: str) -> str:
     """What a character becomes, so that spaces and nothing else separate words."""
     category, name = unicodedata.category(character), unicodedata.name(character, "")
@@ -52,6 +50,14 @@ def _within_words(character: str) -> str:
     return character if character.isalnum() or category in ("Mn", "Mc") else " "
 
 
+class _Table(dict[int, str]):
+    """`_within_words` for ``str.translate``, filled in as characters turn up."""
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, _within_words(chr(code)))
+
+
+_ANY_SCRIPT = _Table()
 _ASCII = "".join(_within_words(chr(k).lower()) for k in range(128)).encode().ljust(256)
 
 

@@ -60,20 +60,25 @@ class GaussianClassifier(Classifier):
         priors = np.bincount(codes) / n if self.priors is None else _checked_priors(self.priors, K)
 
         # The classifier is the same in any units, but the arithmetic is safest in standard ones.
-        scaler = Standardize().fit(samples)
-        groups = [scaler.transform(samples.compress(codes == k, axis=0)) for k in range(K)]
-        means = np.array([np.ones(len(Z)) @ Z / len(Z) for Z in groups])
-        for Z, mean in zip(groups, means, strict=True):
-            Z -= mean
-        covariance = sum(Z.T @ Z for Z in groups) / n
-        W = _times_inverse_covariance(means, covariance, groups)
+        scaler = Standardize()._measure(samples)
+        Z = samples.take(codes.argsort(kind="stable"), axis=0)
+        scaler._centre(Z, out=Z)
+        groups = np.split(Z, np.bincount(codes).cumsum()[:-1])  # each class's rows of Z
+        means = np.array([np.ones(len(group)) @ group / len(group) for group in groups])
+        for group, mean in zip(groups, means, strict=True):
+            group -= mean
+        covariance = Z.T @ Z
+        covariance /= n
+        W = _times_inverse_covariance(means, covariance, deviations=Z)
         b = np.log(priors) - 0.5 * np.sum(W * means, axis=1)
 
         self._scaler, self._W, self._b, self._losses = scaler, W, b, losses
         self.classes_, self.priors_ = classes, priors
         self.means_ = scaler.mean_ + scaler.scale_ * means
         with np.errstate(over="ignore"):  # the predictions do not rest on it
-            self.covariance_ = scaler.scale_[:, None] * covariance * scaler.scale_
+            covariance *= scaler.scale_[:, None]
+            covariance *= scaler.scale_
+        self.covariance_ = covariance
         W = W / scaler.scale_
         b = b - W @ scaler.mean_
         self.coef_, self.intercept_ = (W[1] - W[0], float(b[1] - b[0])) if K == 2 else (W, b)
@@ -85,7 +90,8 @@ class GaussianClassifier(Classifier):
         mean, scale = self._scaler.mean_, self._scaler.scale_
         if (abs(mean) / NEAR <= scale).all() and np.isfinite(self.coef_).all():
             return linear_scores(samples, self._W / scale, self._b - self._W @ (mean / scale))
-        return linear_scores(self._scaler.transform(samples), self._W, self._b)
+        Z = self._scaler._centre(samples, out=np.empty_like(samples))
+        return linear_scores(Z, self._W, self._b)
 
     def predict_proba(self, X: Any) -> Matrix:
         """The posterior p(k | x) of each class, whatever the loss matrix. Shape (n, K)."""
@@ -104,15 +110,15 @@ class GaussianClassifier(Classifier):
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
 
-def _times_inverse_covariance(means: Matrix, covariance: Matrix, groups: list[Matrix]) -> Matrix:
-    """means · Σ⁻¹, along Σ's own axes. The `groups` hold the deviations of each class."""
-    n = sum(map(len, groups))
+def _times_inverse_covariance(means: Matrix, covariance: Matrix, deviations: Matrix) -> Matrix:
+    """means · Σ⁻¹, along Σ's own axes. Σ is the mean square of the `deviations`."""
+    n = len(deviations)
     if is_tall := n > len(covariance):
         variances, columns = np.linalg.eigh(covariance)
         axes = columns.T
     if not is_tall or np.any((variances > MIN_VARIANCE / 10) & (variances < WELL_SPREAD)):
         # The deviations have twice the digits of their squares, so the axes are found from them.
-        R = np.linalg.qr(np.vstack(groups), mode="r")
+        R = np.linalg.qr(deviations, mode="r") if is_tall else deviations
         _, spreads, axes = np.linalg.svd(R, full_matrices=False)
         variances = spreads**2 / n
     along = means @ axes.T

@@ -1,5 +1,6 @@
 """What the linear classifiers share. They differ only in how they choose w and b."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,7 +37,19 @@ class LinearClassifier(ExplainsNoProbabilities):
 
     def decision_function(self, X: Any) -> Vector:
         """The score f(x) = ⟨w, x⟩ + b of each row of X. Shape (n,)."""
-        return linear_scores(as_new_samples(self, X), self.coef_, self.intercept_)
+        return linear_scores(as_new_samples(self, X, tidy=False), self.coef_, self.intercept_)
+
+
+def are_linear(models: Sequence[Any]) -> bool:
+    """Whether each of the models scores as `LinearClassifier` does."""
+    methods = {getattr(type(model), "decision_function", None) for model in models}
+    return methods == {LinearClassifier.decision_function}
+
+
+def scores_of_all(models: Sequence[LinearClassifier], X: Any) -> np.ndarray:
+    """A column of scores for each of some models that were fitted on the same columns."""
+    W, b = np.array([model.coef_ for model in models]), [model.intercept_ for model in models]
+    return linear_scores(as_new_samples(models[0], X, tidy=False), W, b)
 
 
 def linear_scores(X: Samples, w: np.ndarray, b: Any) -> np.ndarray:

@@ -60,4 +60,4 @@ class SoftmaxRegression(LikelihoodClassifier):
         return softmax(self._scores(X), axis=1)
 
     def _scores(self, X: Any) -> Matrix:
-        return linear_scores(as_new_samples(self, X), self.coef_, self.intercept_)
+        return linear_scores(as_new_samples(self, X, tidy=False), self.coef_, self.intercept_)

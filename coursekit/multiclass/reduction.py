@@ -14,7 +14,7 @@ from coursekit.core.base import clone
 from coursekit.core.certificate import Certificate
 from coursekit.core.errors import numbered_as
 from coursekit.core.rows import count_rows, take_rows
-from coursekit.core.validation import as_labels, as_targets, check_fitted
+from coursekit.core.validation import as_labels, as_samples, as_targets, check_fitted
 from coursekit.core.wrapping import (
     as_groups_to_pass_on,
     attributes_of,
@@ -22,7 +22,7 @@ from coursekit.core.wrapping import (
     fit_on_rows,
 )
 from coursekit.models import kernel_sharing
-from coursekit.models.linear import ExplainsNoProbabilities
+from coursekit.models.linear import ExplainsNoProbabilities, are_linear, scores_of_all
 
 SCORES_AT_ONCE = 4_000_000  # 32 MB, however many rows and classifiers there are
 
@@ -65,6 +65,8 @@ class Reduction(ExplainsNoProbabilities):
         estimator = kernel_sharing.with_one_kernel(self.estimator, X, weights)
         if self.code_.shape[1] > 1 and kernel_sharing.can_fit_together(estimator):
             return kernel_sharing.fit_together(estimator, X, y, self.code_, weights)
+        if are_linear([estimator]) and not hasattr(X, "columns"):
+            X = as_samples(X)  # once, and not for each classifier
         parts = []
         for column in self.code_.T:
             signs = column[y]
@@ -129,6 +131,8 @@ def binary_scores(models: Sequence[Any], X: Any) -> Matrix:
     """The `binary_score` of each classifier, as a column. Shape (n, L)."""
     if kernel_sharing.can_score_together(models):
         return kernel_sharing.score_together(models, X)
+    if are_linear(models):
+        return scores_of_all(models, X)
     return np.array([binary_score(model, X) for model in models]).T
 
 

@@ -235,6 +235,11 @@ def test_a_table_that_an_earlier_release_pickled(load, release):
         load(text, like=old)
 
 
+def test_a_table_that_2_0_0_pickled_remembers_how_it_was_read(load):
+    old = pickle.loads((Path(__file__).parent / "released/table-2.0.0.pickle").read_bytes())
+    assert_row(load(one_row(fee="1.500,00", outcome="1"), like=old))
+
+
 def test_what_cannot_be_done_is_refused(load, data):
     for options, message in [
         ({}, "like="),

@@ -41,3 +41,9 @@ def test_each_column_of_a_long_table_is_standardised_whatever_its_size():
     z = np.random.default_rng(0).normal(size=(30_000, 1))
     Z = Standardize().fit_transform(z * [1e-200, 1, 0, 1e200] + [0, 1e3, 7, 0])
     np.testing.assert_allclose(Z, (z - z.mean()) / z.std() * [1, 1, 0, 1], atol=1e-9)
+
+
+@pytest.mark.parametrize("cell", [np.datetime64("2020-01-01"), np.timedelta64(1, "D")])
+def test_a_date_among_numbers_is_not_taken_for_one(cell):
+    with pytest.raises(ValueError, match="row 1, column 0, but a number is needed"):
+        Standardize().fit(np.array([[1.0, 2.0], [cell, 3.0]], dtype=object))

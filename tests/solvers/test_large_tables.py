@@ -45,9 +45,16 @@ def test_the_hinge_has_libsvms_optimum(scale):
     )
 
 
-@pytest.mark.parametrize(("scale", "container"), [(1, np.array), (30, sparse.csr_array)])
-def test_softmax_has_the_optimum_that_newton_cg_finds(scale, container):
-    X, y = images(K=4, scale=scale)
+@pytest.mark.parametrize(
+    ("options", "container"),
+    [
+        ({"K": 4}, np.array),
+        ({"K": 4, "scale": 30}, sparse.csr_array),
+        ({"n": 21_000, "d": 10, "K": 12}, np.array),
+    ],
+)
+def test_softmax_has_the_optimum_that_newton_cg_finds(options, container):
+    X, y = images(**options)
     ours = ck.SoftmaxRegression(tol=1e-10).fit(container(X), y)
     theirs = linear_model.LogisticRegression(solver="newton-cg", tol=1e-10, max_iter=500).fit(X, y)
     assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-4)

@@ -84,9 +84,9 @@ def _width(X: Any) -> int:
     return int((X if hasattr(X, "shape") else np.asarray(X, dtype=object)).shape[1])
 
 
-def as_new_samples(estimator: Any, X: Any, *, dense: bool = False) -> Samples:
+def as_new_samples(estimator: Any, X: Any, *, dense: bool = False, tidy: bool = True) -> Samples:
     """X for `predict` or `transform`: the estimator is fitted, and X has the columns it knows."""
     X = known_columns(estimator, X)
-    samples = as_matrix(X) if dense else as_samples(X)
+    samples = as_matrix(X) if dense else as_samples(X, tidy=tidy)
     check_columns(estimator, X)
     return samples

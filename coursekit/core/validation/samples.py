@@ -14,13 +14,16 @@ from coursekit.core.lazy import is_sparse
 
 MAX_DENSE_BYTES = 2e9  # what a modest laptop can spare for one array
 SPARSE_BELOW = 0.1  # with a larger share of non-zero entries, dense arithmetic is the faster
+# NumPy converts these as `float` does, and None to NaN. It would also turn a date into a number.
+PLAIN_CELLS = {float, int, bool, str, type(None), np.float64, np.float32, np.int64, np.bool_}
 BY_SAMPLE = ("X", "y", "y_true", "y_pred")  # other tables, such as a loss matrix, have other rows
 
 
-def as_samples(X: Any, name: str = "X", *, allow_nan: bool = False) -> Samples:
+def as_samples(X: Any, name: str = "X", *, allow_nan: bool = False, tidy: bool = True) -> Samples:
     """X as finite float64 of shape (n, d). Sparse input gives a ``csr_array``.
 
-    A dense result is read-only, since it may share memory with the caller's array.
+    A dense result is read-only, since it may share memory with the caller's array. A sparse
+    one is a copy with sorted entries, unless it need not be `tidy`, as for a mere product.
     """
     table = X if is_sparse(X) else as_array(X, name)
     if table.shape == ():
@@ -33,8 +36,9 @@ def as_samples(X: Any, name: str = "X", *, allow_nan: bool = False) -> Samples:
         kind = "complex numbers" if table.dtype.kind == "c" else "dates or times"
         raise ValueError(f"{name} holds {kind}, but real numbers are needed. Convert them first.")
     if is_sparse(table):
-        table = lazy.sparse.csr_array(table, dtype=np.float64, copy=True)
-        table.sum_duplicates()
+        table = lazy.sparse.csr_array(table, dtype=np.float64, copy=tidy)
+        if tidy:
+            table.sum_duplicates()
     else:
         table = _as_floats(table, name, column_names(X)).view()
         table.flags.writeable = False
@@ -141,8 +145,9 @@ def _as_floats(table: np.ndarray, name: str, names: list[str] | None) -> Matrix:
     if table.dtype.kind in "biuf":
         return table.astype(np.float64, copy=False)
     table = table.astype(object, copy=False)
-    with suppress(TypeError, ValueError, OverflowError):
-        return table.astype(np.float64)
+    if set(map(type, table.flat)) <= PLAIN_CELLS:
+        with suppress(ValueError, OverflowError):
+            return table.astype(np.float64)
     numbers = np.empty(table.shape)
     for (row, column), value in np.ndenumerate(table):
         try:

@@ -21,6 +21,8 @@ LARGE = 1500  # above so many, a matrix takes too long to build and to factorise
 AFFORDABLE = 1e9  # multiplications for one exact Hessian: about a tenth of a second
 ROWS_PER_COLUMN = 50  # so many samples estimate a Hessian to within about a quarter
 LONGEST_STRIDE = 10  # a Hessian from every tenth row costs less than the steps that it saves
+ROWS_PER_PARAMETER = 20  # the same for softmax, where a sample informs all classes at once
+WILD = 5  # so many first steps may be far too long, even with the exact Hessian
 PATIENCE = 16  # shortcuts that have not finished the job in so many steps are misleading us
 ROUGH, FINE = 0.1, 1e-3  # tolerances of conjugate gradients, before and after that
 ROUGHER = 0.2  # the same on a part of the samples, whose Hessian is itself only an estimate
@@ -39,7 +41,7 @@ def fast_newton_steps(problem: Likelihood) -> Iterator[Point]:
         if not -np.inf < np.vdot(point.gradient, step) < -NO_GAIN * point.value:
             return
         point, length = line_search(point, step)
-        trust_shortcuts &= length >= 0.5 and count < PATIENCE
+        trust_shortcuts &= (length >= 0.5 or count <= WILD) and count < PATIENCE
 
 
 def newton_step(point: Point) -> np.ndarray:
@@ -56,21 +58,30 @@ def rough_newton_step(point: Point, count: int) -> np.ndarray:
     X, size = point.problem.X, point.theta.size
     if size <= SMALL or (point.theta.ndim == 1 and size <= LARGE and not is_sparse(X)):
         stride = min(max(1, X.shape[0] // (ROWS_PER_COLUMN * size)), LONGEST_STRIDE)
-        return _solve(point, point.hessian(slice(count % stride, None, stride)))
+        rough = point if size <= SMALL else point.rough()
+        return _solve(point, rough.hessian(slice(count % stride, None, stride)))
     part = _doubtful_part(point)
+    stride = min(len(part.problem.y) // (ROWS_PER_PARAMETER * size), LONGEST_STRIDE)
+    if stride > 1 and not is_sparse(X):
+        part = _part(part, np.arange(count % stride, len(part.problem.y), stride), stride)
     return _iterate(point, ROUGH if len(part.problem.y) == X.shape[0] else ROUGHER, part)
+
+
+def _part(point: Point, rows: np.ndarray, weight: int = 1) -> Point:
+    """The point with only these samples, each counted `weight` times."""
+    X, y, cost = point.problem.X, point.problem.y, point.problem.cost
+    problem = replace(point.problem, X=X.take(rows, axis=0), y=y[rows], cost=weight * cost[rows])
+    return Point(problem, point.theta, point.scores.take(rows, axis=-1))
 
 
 def _doubtful_part(point: Point) -> Point:
     """The point without the samples whose class is all but certain, which add little to H."""
-    problem, curvature, scores = point.problem.rough, point.loss.curvature, point.scores
+    point = point.rough()
+    problem, curvature = point.problem, point.loss.curvature
     rows = np.flatnonzero(curvature >= CERTAIN * curvature.mean())
-    if not is_sparse(problem.X) and 0 < len(rows) < 0.7 * len(curvature):
-        problem = replace(problem, X=problem.X[rows], y=problem.y[rows], cost=problem.cost[rows])
-        scores = scores.take(rows, axis=-1)
-    if problem is point.problem:
+    if is_sparse(problem.X) or not 0 < len(rows) < 0.7 * len(curvature):
         return point
-    return Point(problem, point.theta, scores.astype(problem.X.dtype, copy=False))
+    return _part(point, rows)
 
 
 def _solve(point: Point, H: np.ndarray) -> np.ndarray:
@@ -82,8 +93,10 @@ def _solve(point: Point, H: np.ndarray) -> np.ndarray:
 
 def _iterate(point: Point, tol: float, part: Point) -> np.ndarray:
     """Conjugate gradients, with the gradient of `point` and the Hessian of `part`."""
-    X = point.problem.X
-    prepare = _diagonal_inverse if is_sparse(X) or X.shape[1] > LARGE else _shared_inverse
+    X, classes = point.problem.X, len(np.atleast_2d(point.theta))
+    prepare = _own_inverses if X.shape[1] <= min(2 * classes, SMALL) else _shared_inverse
+    if is_sparse(X) or X.shape[1] > LARGE:
+        prepare = _diagonal_inverse
     downhill = without_common_row(-point.gradient)
     step = conjugate_gradient(part.hessian_times, downhill, precondition=prepare(part), tol=tol)
     return without_common_row(step)
@@ -104,6 +117,17 @@ def _shared_inverse(point: Point) -> Callable[[np.ndarray], np.ndarray]:
     except np.linalg.LinAlgError:
         return _diagonal_inverse(point)
     return lambda residual: lazy.linalg.cho_solve(factor, residual.T, check_finite=False).T
+
+
+def _own_inverses(point: Point) -> Callable[[np.ndarray], np.ndarray]:
+    """Pretend only that the classes do not interact. Of many classes, each has its own region."""
+    problem, blocks = point.problem, []
+    for k in range(len(point.theta)):
+        curvature = point.loss.second_derivatives(k, k)
+        rows = np.flatnonzero(curvature >= CERTAIN * curvature.mean())
+        blocks.append(invertible(problem.gram(curvature, rows) + np.diag(problem.penalties)))
+    inverses = np.linalg.inv(blocks)
+    return lambda residual: without_common_row((inverses @ residual[..., None])[..., 0])
 
 
 def _diagonal_inverse(point: Point) -> Callable[[np.ndarray], np.ndarray]:

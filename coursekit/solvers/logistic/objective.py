@@ -19,6 +19,7 @@ from coursekit.textbook.descent import invertible
 
 BIAS_STEPS = 8  # near the optimum, one or two do
 LARGE, MOST_FOR_ROUGH = 200_000, 1e8  # entries of X, and Σ c x² over all of them
+SURE = 20  # a lead in the scores that leaves the other class a probability of 2e-9
 LEVEL = 1e-10  # of the samples' slopes: a sum this small is 0, to within rounding
 
 
@@ -80,7 +81,7 @@ class Likelihood:
         sums = (self.Xt @ factors.T).T if is_sparse(self.X) else factors @ self.X
         return np.concatenate([sums, self.constant * factors.sum(axis=-1, keepdims=True)], axis=-1)
 
-    def gram(self, factors: Vector, rows: slice = slice(None)) -> Matrix:
+    def gram(self, factors: Vector, rows: Any = slice(None)) -> Matrix:
         """Σ factorᵢ x̃ᵢ x̃ᵢᵀ over the given rows, for factors ≥ 0. Shape (d + 1, d + 1)."""
         roots = np.sqrt(factors[rows])[:, None]
         if is_sparse(self.X):
@@ -115,6 +116,15 @@ class Point:
     def gradient(self) -> np.ndarray:
         """∇E = (w, 0) + Σ cᵢ (pᵢ − yᵢ) x̃ᵢ, with yᵢ coded as 0 or 1. It has the shape of θ."""
         return self.problem.penalties * self.theta + self.problem.combine(self.loss.slope)
+
+    def rough(self) -> "Point":
+        """The same point of the `rough` problem."""
+        problem = self.problem.rough
+        if problem is self.problem:
+            return self
+        # Probabilities that underflow float32 would make each product many times slower.
+        scores = self.scores - self.scores.max(axis=0) if self.scores.ndim == 2 else self.scores
+        return Point(problem, self.theta, scores.astype(np.float32).clip(-SURE, SURE))
 
     def hessian(self, rows: slice = slice(None)) -> Matrix:
         """The second derivatives by the flattened θ, or an estimate from every so many rows."""

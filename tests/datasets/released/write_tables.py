@@ -24,7 +24,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "train.csv")
         file.write_text(TABLE, encoding="utf-8")
-        data = load_table(file, "outcome", drop=["id"], missing=[-999])
+        data = load_table(file, "outcome", drop=["id"], missing=[-999], keep_na=["region"])
     Path(__file__).with_name(f"table-{coursekit.__version__}.pickle").write_bytes(
         pickle.dumps(data, protocol=4)
     )

@@ -15,7 +15,6 @@ from measuring import Work, by_turns, cells, seconds
 from threadpoolctl import threadpool_limits
 
 from coursekit.solvers.linear_svm import spaces
-from coursekit.solvers.logistic import fast_newton
 
 
 class FastPath(NamedTuple):
@@ -106,11 +105,6 @@ FAST_PATHS = {
         "Products with the Hessian in float32",
         *_linear("MNIST", inputs.mnist, 5000, "softmax"),
         *("solvers.logistic.objective.LARGE", NEVER),
-    ),
-    "own": FastPath(
-        "A preconditioner for each class",
-        *_linear("40 classes", inputs.clouds, 40_000, "softmax"),
-        *("solvers.logistic.fast_newton._own_inverses", fast_newton._shared_inverse),
     ),
     "subsample": FastPath(
         "A Hessian from some of the rows",

@@ -93,10 +93,8 @@ def _solve(point: Point, H: np.ndarray) -> np.ndarray:
 
 def _iterate(point: Point, tol: float, part: Point) -> np.ndarray:
     """Conjugate gradients, with the gradient of `point` and the Hessian of `part`."""
-    X, classes = point.problem.X, len(np.atleast_2d(point.theta))
-    prepare = _own_inverses if X.shape[1] <= min(2 * classes, SMALL) else _shared_inverse
-    if is_sparse(X) or X.shape[1] > LARGE:
-        prepare = _diagonal_inverse
+    X = point.problem.X
+    prepare = _diagonal_inverse if is_sparse(X) or X.shape[1] > LARGE else _shared_inverse
     downhill = without_common_row(-point.gradient)
     step = conjugate_gradient(part.hessian_times, downhill, precondition=prepare(part), tol=tol)
     return without_common_row(step)
@@ -117,17 +115,6 @@ def _shared_inverse(point: Point) -> Callable[[np.ndarray], np.ndarray]:
     except np.linalg.LinAlgError:
         return _diagonal_inverse(point)
     return lambda residual: lazy.linalg.cho_solve(factor, residual.T, check_finite=False).T
-
-
-def _own_inverses(point: Point) -> Callable[[np.ndarray], np.ndarray]:
-    """Pretend only that the classes do not interact. Of many classes, each has its own region."""
-    problem, blocks = point.problem, []
-    for k in range(len(point.theta)):
-        curvature = point.loss.second_derivatives(k, k)
-        rows = np.flatnonzero(curvature >= CERTAIN * curvature.mean())
-        blocks.append(invertible(problem.gram(curvature, rows) + np.diag(problem.penalties)))
-    inverses = np.linalg.inv(blocks)
-    return lambda residual: without_common_row((inverses @ residual[..., None])[..., 0])
 
 
 def _diagonal_inverse(point: Point) -> Callable[[np.ndarray], np.ndarray]:

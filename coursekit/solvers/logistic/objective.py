@@ -81,7 +81,7 @@ class Likelihood:
         sums = (self.Xt @ factors.T).T if is_sparse(self.X) else factors @ self.X
         return np.concatenate([sums, self.constant * factors.sum(axis=-1, keepdims=True)], axis=-1)
 
-    def gram(self, factors: Vector, rows: Any = slice(None)) -> Matrix:
+    def gram(self, factors: Vector, rows: slice = slice(None)) -> Matrix:
         """Σ factorᵢ x̃ᵢ x̃ᵢᵀ over the given rows, for factors ≥ 0. Shape (d + 1, d + 1)."""
         roots = np.sqrt(factors[rows])[:, None]
         if is_sparse(self.X):

@@ -17,6 +17,7 @@ from inputs import FORMS, Data
 from measuring import by_turns, cells, peak_megabytes, seconds
 from rows import ROWS, Row, without_a_row
 from threadpoolctl import threadpool_limits
+from workloads import Contest
 
 import coursekit
 
@@ -33,15 +34,17 @@ def ratio(times: list[float]) -> str:
 def measure(row: Row, budget: float) -> tuple[str, float]:
     """The row of the table, and by what share our objective is above theirs."""
 
-    def run(data: Data, budget: float) -> tuple[list[float], float | None]:
-        contest = row.job(data)
-        times, results = by_turns([work for work in contest[:2] if work], time.perf_counter, budget)
-        return times, contest.excess and contest.excess(*results)
+    def run(contest: Contest, budget: float) -> tuple[list[float], list]:
+        return by_turns([work for work in contest[:2] if work], time.perf_counter, budget)
+
+    def briefly(data: Data) -> list[float]:
+        return run(row.job(data), budget / 10)[0]
 
     whole, tenth = row.data(row.n), row.data(row.n // 10)
-    times, excess = run(whole, budget)
-    small, fewer = (run(data, budget / 10)[0] for data in (row.data(SMALL), tenth))
-    forms = [ratio(run((FORMS[name](tenth[0]), tenth[1]), budget / 10)[0]) for name in row.forms]
+    times, results = run(contest := row.job(whole), budget)
+    excess = contest.excess and contest.excess(*results)
+    small, fewer = briefly(row.data(SMALL)), briefly(tenth)
+    forms = [ratio(briefly((FORMS[name](tenth[0]), tenth[1]))) for name in row.forms]
     memory, less = (peak_megabytes(row.job(data).ours) for data in (whole, tenth))
     line = cells(
         *(row.title, f"{row.n:,}", seconds(times[0]), ratio(times), ratio(small)),

@@ -11,6 +11,7 @@ from coursekit.core.validation import (
     as_new_samples,
     as_vector,
     check_dense_size,
+    check_fitted,
     encode_classes,
     remember_columns,
 )
@@ -85,17 +86,19 @@ class GaussianClassifier(Classifier):
         remember_columns(self, X)
         return self
 
-    def _class_scores(self, X: Any) -> Matrix:
+    def _scores(self, X: Any, W: np.ndarray, b: Any) -> np.ndarray:
+        """The linear scores for a W and a b in standard units."""
         samples = as_new_samples(self, X, dense=True)
         mean, scale = self._scaler.mean_, self._scaler.scale_
         if (abs(mean) / NEAR <= scale).all() and np.isfinite(self.coef_).all():
-            return linear_scores(samples, self._W / scale, self._b - self._W @ (mean / scale))
+            return linear_scores(samples, W / scale, b - W @ (mean / scale))
         Z = self._scaler._centre(samples, out=np.empty_like(samples))
-        return linear_scores(Z, self._W, self._b)
+        return linear_scores(Z, W, b)
 
     def predict_proba(self, X: Any) -> Matrix:
         """The posterior p(k | x) of each class, whatever the loss matrix. Shape (n, K)."""
-        scores = self._class_scores(X)
+        check_fitted(self)
+        scores = self._scores(X, self._W, self._b)
         joint = np.exp(scores - scores.max(axis=1, keepdims=True))  # the shift cancels below
         return joint / joint.sum(axis=1, keepdims=True)
 
@@ -104,9 +107,11 @@ class GaussianClassifier(Classifier):
 
         For two classes it is the second's lead over the first, of shape (n,).
         """
-        scores = self._class_scores(X)
-        if self._losses is not None:
-            scores = -self.predict_proba(X) @ self._losses
+        check_fitted(self)
+        W, b = self._W, self._b
+        if self._losses is None:
+            return self._scores(X, *((W[1] - W[0], b[1] - b[0]) if len(W) == 2 else (W, b)))
+        scores = -self.predict_proba(X) @ self._losses
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
 

@@ -32,15 +32,27 @@ function fitSlides() {
     }
   }
 
+  /** Half of the steps. Or, of a lone question, its answer in steps. @param {HTMLElement} body */
+  function lastSteps(body) {
+    const steps = [...body.querySelectorAll(":scope > .step")];
+    const answer = body.querySelector(".step > .answer");
+    if (steps.length > 1 || !answer) return steps.slice(Math.ceil(steps.length / 2));
+    answer.remove();
+    return [...answer.children].map((block) => {
+      const step = Object.assign(document.createElement("div"), { className: "step fragment" });
+      step.append(block);
+      return step;
+    });
+  }
+
   /** A slide that is too full passes its last steps on to a new one. @param {HTMLElement} slide */
   function fit(slide) {
     const body = /** @type {HTMLElement} */ (slide.querySelector(".body"));
     if (shrink(body, LEGIBLE)) return;
-    const steps = body.querySelectorAll(":scope > .step");
-    if (steps.length < 2) return void shrink(body, SMALLEST);
+    const moved = lastSteps(body);
+    if (!moved.length) return void shrink(body, SMALLEST);
     body.style.fontSize = "";
     const more = /** @type {HTMLElement} */ (slide.cloneNode(true));
-    const moved = [...steps].slice(Math.ceil(steps.length / 2));
     moved[0].classList.remove("fragment");
     more.querySelector(".body")?.replaceChildren(...moved);
     slide.after(more);

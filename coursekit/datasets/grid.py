@@ -159,11 +159,11 @@ def _read_workbook(path: Path, names: set[str], sheet: str | None, choose: Choos
     for title, rows in read_sheets(path, sheet, MAX_FILE_BYTES):
         lines = list(enumerate(rows, start=1))
         if any(_holds(cells, names) for _, cells in _sample(iter(lines))):
-            named[title] = _arrange(lines, names, path)
+            named[title] = _arrange(lines, names, path, is_workbook=True)
             if choose is None:
                 return named[title]
         first = first if _sample(iter(first)) else lines
-    return choose(named) if choose and named else _arrange(first, names, path)
+    return choose(named) if choose and named else _arrange(first, names, path, is_workbook=True)
 
 
 def _decode(raw: bytes, encoding: str | None, path: Path) -> tuple[str, str]:
@@ -305,13 +305,12 @@ def _arrange(lines: list[Line], names: set[str], path: Path, **form: Any) -> Gri
                 f"cell that contains {separator!r}."
             )
     # In a workbook, and in a single column, an empty row is written as nothing at all.
-    end = body[-1][0] if body and (width == 1 or "separator" not in form) else top
+    end = body[-1][0] if body and (width == 1 or form.get("is_workbook")) else top
     return Grid(
         header=header,
         rows=[row if len(row) == width else (row + [""] * width)[:width] for _, row in body],
         lines=[line for line, _ in body],
         preamble=[cells for line, cells in lines if line < top],
         empty_lines=[line for line, cells in empty if len(cells) >= width or line < end],
-        is_workbook="separator" not in form,
         **form,
     )

@@ -14,7 +14,7 @@ from coursekit.core.base import clone
 from coursekit.core.certificate import Certificate
 from coursekit.core.errors import numbered_as
 from coursekit.core.rows import count_rows, take_rows
-from coursekit.core.validation import as_labels, as_samples, as_targets, check_fitted
+from coursekit.core.validation import as_labels, as_targets, check_fitted
 from coursekit.core.wrapping import (
     as_groups_to_pass_on,
     attributes_of,
@@ -65,8 +65,6 @@ class Reduction(ExplainsNoProbabilities):
         estimator = kernel_sharing.with_one_kernel(self.estimator, X, weights)
         if self.code_.shape[1] > 1 and kernel_sharing.can_fit_together(estimator):
             return kernel_sharing.fit_together(estimator, X, y, self.code_, weights)
-        if are_linear([estimator]) and not hasattr(X, "columns"):
-            X = as_samples(X)  # once, and not for each classifier
         parts = []
         for column in self.code_.T:
             signs = column[y]
